@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Wipe a partition, and prove it from the receipts. */
+#ifndef AMDCLEAN_CLEAN_H
+#define AMDCLEAN_CLEAN_H
+
+#include "coverage.h"
+#include "runner.h"
+
+/* Tens of KiB: too large for a kernel stack. */
+struct amdclean_cleaner {
+	struct amdclean_runner runner;
+	struct amdclean_coverage coverage;
+};
+
+/* What one clean did; valid after a failure too. */
+struct amdclean_clean_report {
+	u32 rounds;
+	u32 jobs;
+	u32 cus;
+	u64 wiped[AMDCLEAN_FILES];
+};
+
+/* Uploads the shaders; once for each opened @gpu. @seed should be random. */
+int amdclean_cleaner_init(struct amdclean_cleaner *cleaner, struct amdclean_gpu *gpu, u32 seed);
+
+/**
+ * amdclean_clean() - wipe every register and LDS byte of a partition that nobody else is using
+ * @cleaner: from amdclean_cleaner_init()
+ * @report: filled in
+ *
+ * Leaves no context behind. After an error from the host's calls, jobs may still be running:
+ * close the partition and start again.
+ *
+ * Return: 0 only if the receipts cover everything. -ENODATA if a gap outlasted the retries,
+ * -EPROTO if a receipt cannot be true, or the error of one of the host's calls.
+ */
+int amdclean_clean(struct amdclean_cleaner *cleaner, struct amdclean_clean_report *report);
+
+#endif
