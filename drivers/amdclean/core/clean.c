@@ -94,9 +94,9 @@ static const struct amdclean_task clean_task = {
 	.collect = collect,
 };
 
-int amdclean_cleaner_init(struct amdclean_cleaner *cleaner, struct amdclean_gpu *gpu, u32 seed)
+int amdclean_cleaner_init(struct amdclean_cleaner *cleaner, struct amdclean_gpu *gpu)
 {
-	int err = amdclean_runner_init(&cleaner->runner, gpu, &cleaner->coverage, seed);
+	int err = amdclean_runner_init(&cleaner->runner, gpu, &cleaner->coverage);
 	u32 id;
 
 	for (id = 0; !err && id < ARRAY_SIZE(cleaners); id++) {

@@ -20,8 +20,8 @@ struct amdclean_clean_report {
 	u64 wiped[AMDCLEAN_FILES];
 };
 
-/* Uploads the shaders; once for each opened @gpu. @seed should be random. */
-int amdclean_cleaner_init(struct amdclean_cleaner *cleaner, struct amdclean_gpu *gpu, u32 seed);
+/* Uploads the shaders; once for each opened @gpu. */
+int amdclean_cleaner_init(struct amdclean_cleaner *cleaner, struct amdclean_gpu *gpu);
 
 /**
  * amdclean_clean() - wipe every register and LDS byte of a partition that nobody else is using

@@ -40,6 +40,7 @@ struct amdclean_gpu_ops {
  * @rings_per_xcc: amdgpu's num_kcq
  * @program_va: code, packets and counters; best in VRAM, mapped read, write and execute
  * @receipts_va: what the waves report; zeroed, cached GTT, mapped read and write
+ * @nonce: tells this round's receipts from older ones; any value will do at first
  */
 struct amdclean_gpu {
 	const struct amdclean_gpu_ops *ops;
@@ -48,6 +49,7 @@ struct amdclean_gpu {
 	u32 rings_per_xcc;
 	u64 program_va;
 	u64 receipts_va;
+	u32 nonce;
 };
 
 /* Buffer sizes that suit every user of core/. */

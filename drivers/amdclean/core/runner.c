@@ -13,13 +13,12 @@
 #define MAX_ACCUM_OFFSET 256
 
 int amdclean_runner_init(struct amdclean_runner *runner, struct amdclean_gpu *gpu,
-			 struct amdclean_coverage *coverage, u32 seed)
+			 struct amdclean_coverage *coverage)
 {
 	int err;
 
 	runner->gpu = gpu;
 	runner->coverage = coverage;
-	runner->nonce = seed * AMDCLEAN_NONCE_STEP;
 	runner->rounds = 0;
 
 	err = amdclean_coverage_init(coverage, gpu);
@@ -106,7 +105,7 @@ static int build_job(struct amdclean_runner *runner, const struct amdclean_task 
 	const struct amdclean_plan *plan = round ? &task->retry : &task->first;
 	struct amdclean_pm4 pm4 = { runner->packets, ARRAY_SIZE(runner->packets), 0 };
 	struct amdclean_wave_args args = { .polls = POLLS * (1 + round / 2),
-					   .nonce = runner->nonce };
+					   .nonce = runner->gpu->nonce };
 	u32 offset = job * AMDCLEAN_PROGRAM_SLICE + PACKETS, i;
 	struct amdclean_gpu *gpu = runner->gpu;
 	int err;
@@ -151,9 +150,8 @@ static int run_round(struct amdclean_runner *runner, const struct amdclean_task 
 	int err = 0;
 
 	/* Zero is what an unsigned receipt holds. */
-	do {
-		runner->nonce += AMDCLEAN_NONCE_STEP;
-	} while (!runner->nonce);
+	runner->gpu->nonce =
+		(runner->gpu->nonce | (AMDCLEAN_NONCE_STEP - 1)) + 1 ?: AMDCLEAN_NONCE_STEP;
 	runner->xccs_this_round = 0;
 	runner->rounds++;
 
@@ -196,7 +194,7 @@ int amdclean_runner_run(struct amdclean_runner *runner, const struct amdclean_ta
 int amdclean_runner_accept(struct amdclean_runner *runner, const struct amdclean_dispatch *dispatch,
 			   const struct amdclean_receipt *receipt, struct amdclean_wave *wave)
 {
-	int err = amdclean_receipt_decode(receipt, runner->nonce, dispatch->shape, wave);
+	int err = amdclean_receipt_decode(receipt, runner->gpu->nonce, dispatch->shape, wave);
 
 	if (err)
 		return err;

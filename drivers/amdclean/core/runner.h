@@ -77,7 +77,6 @@ struct amdclean_runner {
 	struct amdclean_gpu *gpu;
 	struct amdclean_coverage *coverage;
 	struct amdclean_walk walk;
-	u32 nonce;
 	u32 rounds;
 	u32 xccs_this_round;
 	struct amdclean_dispatch dispatches[AMDCLEAN_MAX_XCCS][AMDCLEAN_MAX_DISPATCHES];
@@ -85,7 +84,7 @@ struct amdclean_runner {
 };
 
 int amdclean_runner_init(struct amdclean_runner *runner, struct amdclean_gpu *gpu,
-			 struct amdclean_coverage *coverage, u32 seed);
+			 struct amdclean_coverage *coverage);
 /* Adds to the coverage. Returns -ENODATA if the task's files still have a gap in the end. */
 int amdclean_runner_run(struct amdclean_runner *runner, const struct amdclean_task *task);
 /* Returns the index of the wave's CU, or an error of amdclean_receipt_decode(). */
