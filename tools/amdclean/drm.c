@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <amdgpu_drm.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "drm.h"
+#include "guard.h"
+#include "select.h"
+#include "sysfs.h"
+
+#define PAGE_BYTES 4096
+
+static struct drm_gpu *to_drm(struct amdclean_gpu *gpu)
+{
+	return (struct drm_gpu *)((char *)gpu - offsetof(struct drm_gpu, gpu));
+}
+
+static amdgpu_context_handle to_context(u64 context)
+{
+	return (amdgpu_context_handle)(uintptr_t)context;
+}
+
+static int write_program(struct amdclean_gpu *gpu, u32 offset, const void *from, u32 bytes)
+{
+	const struct drm_buffer *program = &to_drm(gpu)->program;
+
+	if ((u64)offset + bytes > program->bytes)
+		return -E2BIG;
+	memcpy((char *)program->cpu + offset, from, bytes);
+	return 0;
+}
+
+static int read_receipts(struct amdclean_gpu *gpu, u32 offset, void *to, u32 bytes)
+{
+	const struct drm_buffer *receipts = &to_drm(gpu)->receipts;
+
+	if ((u64)offset + bytes > receipts->bytes)
+		return -E2BIG;
+	memcpy(to, (char *)receipts->cpu + offset, bytes);
+	return 0;
+}
+
+static int context_create(struct amdclean_gpu *gpu, u64 *context)
+{
+	amdgpu_context_handle handle = NULL;
+	int err = amdgpu_cs_ctx_create(to_drm(gpu)->device, &handle);
+
+	*context = (uintptr_t)handle;
+	return err;
+}
+
+static void context_free(struct amdclean_gpu *gpu, u64 context)
+{
+	amdgpu_cs_ctx_free(to_context(context));
+}
+
+static int submit(struct amdclean_gpu *gpu, struct amdclean_job *job, u64 ib_va, u32 dwords)
+{
+	struct amdgpu_cs_ib_info ib = {
+		.flags = AMDGPU_IB_FLAG_EMIT_MEM_SYNC,
+		.ib_mc_address = ib_va,
+		.size = dwords,
+	};
+	struct amdgpu_cs_request request = {
+		.ip_type = AMDGPU_HW_IP_COMPUTE,
+		.ring = job->entity,
+		.number_of_ibs = 1,
+		.ibs = &ib,
+	};
+	struct drm_gpu *drm = to_drm(gpu);
+	int err;
+
+	/* Waiting for idle may take a while, so the isolation is read after it. */
+	if (!drm->jobs_in_flight && (guard_idle(drm->partition, drm->failure) ||
+				     guard_isolation(drm->partition, drm->failure)))
+		return -EBUSY;
+	drm->jobs_in_flight = true;
+
+	err = amdgpu_cs_submit(to_context(job->context), 0, &request, 1);
+	job->sequence = request.seq_no;
+	return err;
+}
+
+static int wait_for_jobs(struct amdclean_gpu *gpu, const struct amdclean_job *jobs, u32 count)
+{
+	struct amdgpu_cs_fence fences[AMDCLEAN_MAX_JOBS];
+	u32 done = 0;
+	int err;
+
+	for (u32 i = 0; i < count; i++)
+		fences[i] = (struct amdgpu_cs_fence){
+			.context = to_context(jobs[i].context),
+			.ip_type = AMDGPU_HW_IP_COMPUTE,
+			.ring = jobs[i].entity,
+			.fence = jobs[i].sequence,
+		};
+	err = amdgpu_cs_wait_fences(fences, count, true, AMDGPU_TIMEOUT_INFINITE, &done, NULL);
+	to_drm(gpu)->jobs_in_flight = false;
+	return err ?: done ? 0 : -ETIMEDOUT;
+}
+
+static const struct amdclean_gpu_ops drm_ops = {
+	.write_program = write_program,
+	.read_receipts = read_receipts,
+	.context_create = context_create,
+	.context_free = context_free,
+	.submit = submit,
+	.wait = wait_for_jobs,
+};
+
+int drm_buffer_new(struct drm_gpu *drm, u32 domains, u64 bytes, struct drm_buffer *buffer)
+{
+	struct amdgpu_bo_alloc_request request = {
+		.alloc_size = (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES,
+		.preferred_heap = domains,
+		.flags = AMDGPU_GEM_CREATE_VM_ALWAYS_VALID,
+	};
+	int err;
+
+	if (domains & AMDGPU_GEM_DOMAIN_VRAM)
+		request.flags |= AMDGPU_GEM_CREATE_CPU_ACCESS_REQUIRED;
+
+	*buffer = (struct drm_buffer){ .bytes = request.alloc_size };
+	err = amdgpu_bo_alloc(drm->device, &request, &buffer->bo);
+	if (!err)
+		err = amdgpu_va_range_alloc(drm->device, amdgpu_gpu_va_range_general, buffer->bytes,
+					    PAGE_BYTES, 0, &buffer->va, &buffer->range, 0);
+	if (!err)
+		err = amdgpu_bo_va_op(buffer->bo, 0, buffer->bytes, buffer->va, 0,
+				      AMDGPU_VA_OP_MAP);
+	if (!err)
+		err = amdgpu_bo_cpu_map(buffer->bo, &buffer->cpu);
+	if (err)
+		drm_buffer_free(buffer);
+	return err;
+}
+
+/* Closing the buffer's handle unmaps it from the GPU. */
+void drm_buffer_free(struct drm_buffer *buffer)
+{
+	if (buffer->bo)
+		amdgpu_bo_free(buffer->bo);
+	if (buffer->range)
+		amdgpu_va_range_free(buffer->range);
+	*buffer = (struct drm_buffer){};
+}
+
+int drm_reset_count(struct drm_gpu *drm, u32 *count)
+{
+	return amdgpu_query_info(drm->device, AMDGPU_INFO_VRAM_LOST_COUNTER, sizeof(*count), count);
+}
+
+/* As amdgpu_gfx_get_num_kcq() reads the parameter. A virtual function's driver changes it. */
+static u32 rings_per_xcc(void)
+{
+	long long rings;
+
+	if (sysfs_read_number(&rings, AMDGPU_PARAMETERS "/num_kcq") || rings < 0 ||
+	    rings > AMDCLEAN_MAX_RINGS_PER_XCC)
+		return AMDCLEAN_MAX_RINGS_PER_XCC;
+	return rings;
+}
+
+static int open_device(struct drm_gpu *drm)
+{
+	const struct partition *partition = drm->partition;
+	u32 major_version, minor_version;
+	struct stat status;
+	char path[64];
+	int fd, err;
+
+	snprintf(path, sizeof(path), "/dev/dri/%s", partition->node);
+	fd = open(path, O_RDWR | O_CLOEXEC);
+	if (fd < 0)
+		return fail_to_open(drm->failure, partition, errno);
+	if (fstat(fd, &status) || minor(status.st_rdev) != partition->minor) {
+		close(fd);
+		return fail(
+			drm->failure, "device",
+			"%s is another device under that name: keep the host's names in a container",
+			path);
+	}
+
+	/* libdrm keeps a duplicate. */
+	err = amdgpu_device_initialize(fd, &major_version, &minor_version, &drm->device);
+	close(fd);
+	return err ? fail(drm->failure, "driver", "libdrm refuses %s: %s", path, strerror(-err)) :
+		     0;
+}
+
+int drm_open(struct drm_gpu *drm, const struct partition *partition, struct failure *failure)
+{
+	int err;
+
+	*drm = (struct drm_gpu){
+		.gpu.ops = &drm_ops,
+		.gpu.xccs = partition->xccs,
+		.gpu.cus = partition->cus,
+		.gpu.rings_per_xcc = rings_per_xcc(),
+		.partition = partition,
+		.failure = failure,
+	};
+	if (!drm->gpu.rings_per_xcc)
+		return fail(failure, "unsupported",
+			    "amdgpu has no compute rings: load it without num_kcq=0");
+	if (open_device(drm))
+		return -1;
+
+	err = drm_buffer_new(drm, AMDGPU_GEM_DOMAIN_VRAM | AMDGPU_GEM_DOMAIN_GTT,
+			     AMDCLEAN_PROGRAM_BYTES(partition->xccs), &drm->program);
+	if (!err)
+		err = drm_buffer_new(drm, AMDGPU_GEM_DOMAIN_GTT,
+				     AMDCLEAN_RECEIPTS_BYTES(partition->xccs), &drm->receipts);
+	if (err)
+		return fail(failure, "driver", "cannot allocate a buffer on %s: %s",
+			    partition->node, strerror(-err));
+	drm->gpu.program_va = drm->program.va;
+	drm->gpu.receipts_va = drm->receipts.va;
+	return 0;
+}

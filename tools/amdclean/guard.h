@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What must hold before the tool may put waves on a partition. */
+#ifndef GUARD_H
+#define GUARD_H
+
+#include "clock.h"
+#include "topology.h"
+
+/* How long a live holder is given to leave. */
+#define BUSY_PATIENCE	   (2 * SECOND)
+#define BUSY_POLL_INTERVAL (10 * MILLISECOND)
+
+/* @partition's value in amdgpu's enforce_isolation; 0 if the driver has none. */
+int isolation_mode(const struct partition *partition);
+
+/* Fails with "isolation" where amdgpu must not be given a libdrm job. */
+int guard_isolation(const struct partition *partition, struct failure *failure);
+/* Fails with "busy" if another process holds @partition, after waiting for one that is leaving. */
+int guard_idle(const struct partition *partition, struct failure *failure);
+/* Keeps other runs of amdclean off @partition until this process and its children have ended. */
+int guard_lock(const struct partition *partition, struct failure *failure);
+
+#endif

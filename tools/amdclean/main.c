@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "clock.h"
+#include "host.h"
+#include "program.h"
+#include "report.h"
+#include "select.h"
+#include "version.h"
+
+static struct topology topology;
+
+static int find_partitions(const struct options *options, bool will_open, struct failure *failure)
+{
+	return topology_scan(&topology, failure) ?:
+		       select_partitions(&topology, options->devices, will_open, failure);
+}
+
+static int list(const struct options *options, struct failure *failure)
+{
+	if (find_partitions(options, false, failure))
+		return -1;
+	(options->json ? json_list : text_list)(&topology);
+	return 0;
+}
+
+static int report(const struct options *options, const struct assignment *assignments)
+{
+	struct results results = { options, assignments, topology.count, assignments };
+
+	for (u32 i = 1; i < results.count; i++) {
+		enum verdict so_far = results.headline->outcome.verdict;
+
+		if (verdict_of_both(so_far, assignments[i].outcome.verdict) != so_far)
+			results.headline = &assignments[i];
+	}
+	(options->json ? json_results : text_results)(&results);
+	return verdict_exit_status(results.headline->outcome.verdict);
+}
+
+static int clean_or_verify(const struct options *options, struct failure *failure)
+{
+	bool verifying = options->command == COMMAND_VERIFY;
+	u64 deadline = clock_now() + options->timeout;
+	struct assignment *assignments;
+
+	if (options->payload_command && program_check(options->payload_command[0], failure))
+		return -1;
+	if (find_partitions(options, true, failure))
+		return -1;
+	assignments = crew_assign(options, &topology, failure);
+	if (!assignments)
+		return -1;
+
+	(verifying ? host_prepare_verify : host_prepare_clean)(assignments, topology.count);
+	crew_run(assignments, topology.count, verifying ? host_verify : host_clean, deadline);
+	return report(options, assignments);
+}
+
+/* Returns the exit status, or -1 with @failure set. */
+static int run(const struct options *options, struct failure *failure)
+{
+	switch (options->command) {
+	case COMMAND_LIST:
+		return list(options, failure);
+	case COMMAND_CLEAN:
+	case COMMAND_VERIFY:
+		return clean_or_verify(options, failure);
+	case COMMAND_VERSION:
+		puts("amdclean " AMDCLEAN_VERSION);
+		return 0;
+	default:
+		options_help(stdout);
+		return 0;
+	}
+}
+
+int main(int argc, char **argv)
+{
+	static struct options options;
+	struct failure failure = {};
+	int status;
+
+	status = options_parse(&options, argc, argv, &failure) ?: run(&options, &failure);
+	if (status < 0 && options.json)
+		json_failure(&failure);
+	if (fflush(stdout) || ferror(stdout))
+		status = fail(&failure, "output", "cannot write the result: %m");
+	if (status >= 0)
+		return status;
+
+	fprintf(stderr, "amdclean: %s\n", failure.message);
+	return verdict_exit_status(VERDICT_UNKNOWN);
+}
