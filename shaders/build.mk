@@ -7,14 +7,17 @@ GFX942_AS = llvm-mc$(LLVM_SUFFIX) -triple=amdgcn-amd-amdhsa -mcpu=gfx942 -filety
 SHADER_ARRAYS := $(patsubst shaders/%.s,%_shader.h,$(wildcard shaders/*.s))
 include $(wildcard shaders/payloads/build.mk)
 
-# Each section .text.KERNEL becomes the array amdclean_KERNEL_hex.
+# Each section .text.KERNEL becomes the array amdclean_KERNEL_hex. The drop-in has amdgpu's name.
+ARRAY_PREFIX = amdclean_
+$(O)/include/gfx_v9_4_3_cleaner_shader.h: ARRAY_PREFIX =
+
 $(O)/include/%_shader.h: shaders/%.s $(wildcard shaders/*.inc) shaders/to-array
 	@mkdir -p $(@D)
 	$(GFX942_AS) -I shaders -o $@.o $<
 	set -e; arrays=; \
 	for kernel in $$(llvm-readelf$(LLVM_SUFFIX) -S $@.o | sed -n 's/.* \.text\.\(\w*\).*/\1/p'); do \
 		llvm-objcopy$(LLVM_SUFFIX) -O binary -j .text.$$kernel $@.o $@.$$kernel; \
-		arrays="$$arrays amdclean_$${kernel}_hex $@.$$kernel"; \
+		arrays="$$arrays $(ARRAY_PREFIX)$${kernel}_hex $@.$$kernel"; \
 	done; \
 	shaders/to-array $< $$arrays > $@
 
