@@ -200,6 +200,7 @@ int drm_open(struct drm_gpu *drm, const struct partition *partition, struct fail
 		.gpu.xccs = partition->xccs,
 		.gpu.cus = partition->cus,
 		.gpu.rings_per_xcc = rings_per_xcc(),
+		.gpu.first_partition = !partition->index,
 		.partition = partition,
 		.failure = failure,
 	};

@@ -3,7 +3,7 @@
 #include "cleaner_shader.h"
 
 #define RECEIPTS_PER_GROUP 16
-#define USER_SGPRS	   7 /* struct amdclean_wave_args, without its padding */
+#define USER_SGPRS	   (AMDCLEAN_NONCE_SGPR + 1)
 #define KERNEL_STRIDE	   0x800
 
 /* @rows is how many of its VGPRs the kernel wipes. All wipe their SGPRs, and any LDS they hold. */
@@ -34,7 +34,8 @@ static int prepare(struct amdclean_runner *runner, const struct amdclean_dispatc
 {
 	launch->code_va = runner->gpu->program_va + kernel_offset(dispatch->id);
 	launch->rsrc2 |= RSRC2_USER_SGPRS(USER_SGPRS) | RSRC2_GROUP_ID_X;
-	memcpy(launch->user_data, args, 4 * USER_SGPRS);
+	memcpy(launch->user_data, args, 4 * AMDCLEAN_NONCE_SGPR);
+	launch->user_data_kept = 1;
 	return 0;
 }
 
@@ -89,6 +90,7 @@ static const struct amdclean_task clean_task = {
 	.retry = { 5,
 		   { AMDCLEAN_VECTOR, AMDCLEAN_SWEEP, AMDCLEAN_SWEEP, AMDCLEAN_SPACER,
 		     AMDCLEAN_FILLER } },
+	.replays = true,
 	.receipt_bytes = receipt_bytes,
 	.prepare = prepare,
 	.collect = collect,

@@ -28,8 +28,8 @@ int amdclean_cleaner_init(struct amdclean_cleaner *cleaner, struct amdclean_gpu 
  * @cleaner: from amdclean_cleaner_init()
  * @report: filled in
  *
- * Leaves no context behind. After an error from the host's calls, jobs may still be running:
- * close the partition and start again.
+ * Leaves no context behind, unless the host keeps the rings: then closing the partition frees them.
+ * After an error from the host's calls, jobs may still be running: close it and start again.
  *
  * Return: 0 only if the receipts cover everything. -ENODATA if a gap outlasted the retries,
  * -EPROTO if a receipt cannot be true, or the error of one of the host's calls.

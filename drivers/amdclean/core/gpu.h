@@ -38,6 +38,8 @@ struct amdclean_gpu_ops {
  * @xccs: XCCs of the partition
  * @cus: active CUs of the whole partition, from KFD's topology
  * @rings_per_xcc: amdgpu's num_kcq
+ * @first_partition: it has the GPU's first XCC
+ * @keeps_rings: the host will clean again, so keep what makes that one job an XCC; see walk.h
  * @program_va: code, packets and counters; best in VRAM, mapped read, write and execute
  * @receipts_va: what the waves report; zeroed, cached GTT, mapped read and write
  * @nonce: tells this round's receipts from older ones; any value will do at first
@@ -47,6 +49,8 @@ struct amdclean_gpu {
 	u32 xccs;
 	u32 cus;
 	u32 rings_per_xcc;
+	bool first_partition;
+	bool keeps_rings;
 	u64 program_va;
 	u64 receipts_va;
 	u32 nonce;

@@ -67,6 +67,11 @@ void amdclean_pm4_begin(struct amdclean_pm4 *pm4)
 	put_packet(pm4, SET_SH_REG, RESOURCE_LIMITS, resources, ARRAY_SIZE(resources));
 }
 
+void amdclean_pm4_set_user_data(struct amdclean_pm4 *pm4, u32 index, u32 value)
+{
+	put_packet(pm4, SET_SH_REG, USER_DATA_0 + index, &value, 1);
+}
+
 void amdclean_pm4_dispatch(struct amdclean_pm4 *pm4, const struct amdclean_launch *launch)
 {
 	const u32 code[] = { lower_32_bits(launch->code_va >> 8), launch->code_va >> 40 & 0xff };
@@ -81,8 +86,9 @@ void amdclean_pm4_dispatch(struct amdclean_pm4 *pm4, const struct amdclean_launc
 	put_packet(pm4, SET_SH_REG, PGM_LO, code, ARRAY_SIZE(code));
 	put_packet(pm4, SET_SH_REG, PGM_RSRC1, rsrc, ARRAY_SIZE(rsrc));
 	put_packet(pm4, SET_SH_REG, PGM_RSRC3, &launch->rsrc3, 1);
-	if (user_sgprs)
-		put_packet(pm4, SET_SH_REG, USER_DATA_0, launch->user_data, user_sgprs);
+	if (user_sgprs > launch->user_data_kept)
+		put_packet(pm4, SET_SH_REG, USER_DATA_0, launch->user_data,
+			   user_sgprs - launch->user_data_kept);
 	put_packet(pm4, DISPATCH_DIRECT, launch->groups[0], grid, ARRAY_SIZE(grid));
 }
 

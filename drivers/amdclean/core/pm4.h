@@ -22,7 +22,10 @@ struct amdclean_pm4 {
 	u32 count;
 };
 
-/* @code_va is 256-byte aligned. @rsrc2 says how much of @user_data is used. */
+/*
+ * @code_va is 256-byte aligned. @rsrc2 says how much of @user_data is used; the last
+ * @user_data_kept of those stay as an earlier packet set them.
+ */
 struct amdclean_launch {
 	u64 code_va;
 	u32 groups[3];
@@ -31,10 +34,13 @@ struct amdclean_launch {
 	u32 rsrc2;
 	u32 rsrc3;
 	u32 user_data[AMDCLEAN_MAX_USER_SGPRS];
+	u32 user_data_kept;
 };
 
 /* Invalidates the caches, and resets what an earlier job may have left in the queue. */
 void amdclean_pm4_begin(struct amdclean_pm4 *pm4);
+/* Sets one user SGPR for later dispatches. @value is the last dword so far. */
+void amdclean_pm4_set_user_data(struct amdclean_pm4 *pm4, u32 index, u32 value);
 /* Dispatches overlap, unless amdclean_pm4_wait_idle() is between them. */
 void amdclean_pm4_dispatch(struct amdclean_pm4 *pm4, const struct amdclean_launch *launch);
 void amdclean_pm4_wait_idle(struct amdclean_pm4 *pm4);

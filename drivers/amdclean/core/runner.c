@@ -20,6 +20,7 @@ int amdclean_runner_init(struct amdclean_runner *runner, struct amdclean_gpu *gp
 	runner->gpu = gpu;
 	runner->coverage = coverage;
 	runner->rounds = 0;
+	runner->built = NULL;
 
 	err = amdclean_coverage_init(coverage, gpu);
 	return err ?: amdclean_walk_init(&runner->walk, gpu);
@@ -83,48 +84,47 @@ static int lay_out(struct amdclean_runner *runner, const struct amdclean_task *t
 	return used > AMDCLEAN_RECEIPTS_SLICE ? -E2BIG : 0;
 }
 
-/* Each job has counters of its own, since each XCC has its own L2 cache. */
-static int start_rendezvous(struct amdclean_runner *runner, const struct amdclean_task *task,
-			    const struct amdclean_plan *plan,
-			    const struct amdclean_dispatch *dispatch,
-			    struct amdclean_wave_args *args)
+static bool starts_rendezvous(const struct amdclean_dispatch *dispatch)
 {
-	struct amdclean_gpu *gpu = runner->gpu;
-	u32 counter = dispatch->job * AMDCLEAN_PROGRAM_SLICE + COUNTERS +
-		      dispatch->index * COUNTER_STRIDE;
-	const u32 zero = 0;
-
-	args->arrivals_va = gpu->program_va + counter;
-	args->goal = rendezvous_goal(gpu, task, plan, dispatch->index);
-	return gpu->ops->write_program(gpu, counter, &zero, sizeof(zero));
+	return !dispatch->index || !dispatch[-1].shape->joins_next;
 }
 
-static int build_job(struct amdclean_runner *runner, const struct amdclean_task *task, u32 round,
-		     u32 job, struct amdclean_ib *ib)
+/* Each job has counters of its own, since each XCC has its own L2 cache. */
+static u32 counter_of(const struct amdclean_dispatch *dispatch)
 {
-	const struct amdclean_plan *plan = round ? &task->retry : &task->first;
+	return dispatch->job * AMDCLEAN_PROGRAM_SLICE + COUNTERS + dispatch->index * COUNTER_STRIDE;
+}
+
+static u32 packets_of(u32 job)
+{
+	return job * AMDCLEAN_PROGRAM_SLICE + PACKETS;
+}
+
+static int build_job(struct amdclean_runner *runner, const struct amdclean_task *task,
+		     const struct amdclean_plan *plan, u32 polls, u32 job)
+{
 	struct amdclean_pm4 pm4 = { runner->packets, ARRAY_SIZE(runner->packets), 0 };
-	struct amdclean_wave_args args = { .polls = POLLS * (1 + round / 2),
-					   .nonce = runner->gpu->nonce };
-	u32 offset = job * AMDCLEAN_PROGRAM_SLICE + PACKETS, i;
 	struct amdclean_gpu *gpu = runner->gpu;
+	struct amdclean_wave_args args = { .polls = polls, .nonce = gpu->nonce };
 	int err;
+	u32 i;
 
 	err = lay_out(runner, task, plan, job);
 	if (err)
 		return err;
 
 	amdclean_pm4_begin(&pm4);
+	amdclean_pm4_set_user_data(&pm4, AMDCLEAN_NONCE_SGPR, 0);
+	runner->nonce_dword = pm4.count - 1;
 	for (i = 0; i < plan->count; i++) {
 		const struct amdclean_dispatch *dispatch = &runner->dispatches[job][i];
 		struct amdclean_launch launch;
 
-		if (!i || !dispatch[-1].shape->joins_next) {
+		if (starts_rendezvous(dispatch)) {
 			if (i)
 				amdclean_pm4_wait_idle(&pm4);
-			err = start_rendezvous(runner, task, plan, dispatch, &args);
-			if (err)
-				return err;
+			args.arrivals_va = gpu->program_va + counter_of(dispatch);
+			args.goal = rendezvous_goal(gpu, task, plan, i);
 		}
 		args.receipts_va = gpu->receipts_va + dispatch->receipts;
 		describe_launch(dispatch, &launch);
@@ -137,30 +137,52 @@ static int build_job(struct amdclean_runner *runner, const struct amdclean_task 
 	if (err)
 		return err;
 
-	ib->va = gpu->program_va + offset;
-	ib->dwords = pm4.count;
-	return gpu->ops->write_program(gpu, offset, pm4.dwords, 4 * pm4.count);
+	runner->ibs[job] = (struct amdclean_ib){ gpu->program_va + packets_of(job), pm4.count };
+	return gpu->ops->write_program(gpu, packets_of(job), pm4.dwords, 4 * pm4.count);
+}
+
+/* All that changes from one run of a job to the next: its nonce, and its counters. */
+static int arm_job(struct amdclean_runner *runner, const struct amdclean_plan *plan, u32 job)
+{
+	const struct amdclean_dispatch *dispatches = runner->dispatches[job];
+	struct amdclean_gpu *gpu = runner->gpu;
+	const u32 zero = 0;
+	int err;
+	u32 i;
+
+	err = gpu->ops->write_program(gpu, packets_of(job) + 4 * runner->nonce_dword, &gpu->nonce,
+				      sizeof(gpu->nonce));
+	for (i = 0; !err && i < plan->count; i++)
+		if (starts_rendezvous(&dispatches[i]))
+			err = gpu->ops->write_program(gpu, counter_of(&dispatches[i]), &zero,
+						      sizeof(zero));
+	return err;
 }
 
 static int run_round(struct amdclean_runner *runner, const struct amdclean_task *task, u32 round)
 {
-	u32 dispatches = round ? task->retry.count : task->first.count;
-	struct amdclean_ib ibs[AMDCLEAN_MAX_XCCS];
+	const struct amdclean_plan *plan = round ? &task->retry : &task->first;
+	struct amdclean_gpu *gpu = runner->gpu;
+	bool built = runner->built == plan;
 	u32 job, i;
 	int err = 0;
 
 	/* Zero is what an unsigned receipt holds. */
-	runner->gpu->nonce =
-		(runner->gpu->nonce | (AMDCLEAN_NONCE_STEP - 1)) + 1 ?: AMDCLEAN_NONCE_STEP;
+	gpu->nonce = (gpu->nonce | (AMDCLEAN_NONCE_STEP - 1)) + 1 ?: AMDCLEAN_NONCE_STEP;
 	runner->xccs_this_round = 0;
 	runner->rounds++;
 
-	for (job = 0; !err && job < runner->gpu->xccs; job++)
-		err = build_job(runner, task, round, job, &ibs[job]);
+	for (job = 0; !err && job < gpu->xccs; job++) {
+		if (!built)
+			err = build_job(runner, task, plan, POLLS * (1 + round / 2), job);
+		if (!err)
+			err = arm_job(runner, plan, job);
+	}
+	runner->built = !err && !round && task->replays ? plan : NULL;
 	if (!err)
-		err = amdclean_walk(&runner->walk, ibs);
-	for (job = 0; job < runner->gpu->xccs; job++)
-		for (i = 0; !err && i < dispatches; i++)
+		err = amdclean_walk(&runner->walk, runner->ibs);
+	for (job = 0; job < gpu->xccs; job++)
+		for (i = 0; !err && i < plan->count; i++)
 			err = task->collect(runner, &runner->dispatches[job][i]);
 	return err;
 }
@@ -177,17 +199,16 @@ static bool task_done(const struct amdclean_runner *runner, const struct amdclea
 
 int amdclean_runner_run(struct amdclean_runner *runner, const struct amdclean_task *task)
 {
-	u32 round = 0;
+	u32 round = 0, reached;
 	int err;
 
 	do {
 		err = round < AMDCLEAN_MAX_ROUNDS ? run_round(runner, task, round++) : -ENODATA;
-		/* A walk that reached every XCC will do so again from the same start. */
-		if ((u32)hweight64(runner->xccs_this_round) == runner->gpu->xccs)
-			amdclean_walk_release(&runner->walk);
+		reached = hweight64(runner->xccs_this_round);
+		amdclean_walk_reached(&runner->walk, !err && reached == runner->gpu->xccs);
 	} while (!err && !task_done(runner, task));
 
-	amdclean_walk_release(&runner->walk);
+	amdclean_walk_end(&runner->walk);
 	return err;
 }
 

@@ -40,6 +40,8 @@ struct amdclean_wave_args {
 	u32 nonce;
 };
 
+#define AMDCLEAN_NONCE_SGPR (offsetof(struct amdclean_wave_args, nonce) / 4)
+
 /* One dispatch of one job. @receipts is an offset into that buffer. */
 struct amdclean_dispatch {
 	enum amdclean_shape_id id;
@@ -58,6 +60,7 @@ struct amdclean_runner;
  * @first: the plan of the first round
  * @retry: the plan of the others
  * @waves_arrive: the rendezvous counts waves, not workgroups
+ * @replays: its kernels take the nonce from AMDCLEAN_NONCE_SGPR, so a job can be used again
  * @receipt_bytes: room that one workgroup of a shape needs
  * @prepare: adds the code and its arguments to a launch that has the shape already
  * @collect: reads a dispatch's receipts, by amdclean_runner_accept(), and marks what they earn
@@ -67,12 +70,14 @@ struct amdclean_task {
 	struct amdclean_plan first;
 	struct amdclean_plan retry;
 	bool waves_arrive;
+	bool replays;
 	u32 (*receipt_bytes)(const struct amdclean_shape *shape);
 	int (*prepare)(struct amdclean_runner *runner, const struct amdclean_dispatch *dispatch,
 		       const struct amdclean_wave_args *args, struct amdclean_launch *launch);
 	int (*collect)(struct amdclean_runner *runner, const struct amdclean_dispatch *dispatch);
 };
 
+/* @built is the plan whose first round the jobs hold; their nonce is dword @nonce_dword. */
 struct amdclean_runner {
 	struct amdclean_gpu *gpu;
 	struct amdclean_coverage *coverage;
@@ -80,6 +85,9 @@ struct amdclean_runner {
 	u32 rounds;
 	u32 xccs_this_round;
 	struct amdclean_dispatch dispatches[AMDCLEAN_MAX_XCCS][AMDCLEAN_MAX_DISPATCHES];
+	const struct amdclean_plan *built;
+	struct amdclean_ib ibs[AMDCLEAN_MAX_XCCS];
+	u32 nonce_dword;
 	u32 packets[320];
 };
 

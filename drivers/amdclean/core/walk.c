@@ -12,6 +12,8 @@ int amdclean_walk_init(struct amdclean_walk *walk, struct amdclean_gpu *gpu)
 	walk->nop_dwords = nop.count;
 	walk->submitted = 0;
 	walk->entities = 0;
+	walk->carriers = 0;
+	walk->level = false;
 
 	if (!gpu->xccs || gpu->xccs > AMDCLEAN_MAX_XCCS || !gpu->rings_per_xcc ||
 	    gpu->rings_per_xcc > AMDCLEAN_MAX_RINGS_PER_XCC)
@@ -41,39 +43,95 @@ static int submit_on_fresh_entity(struct amdclean_walk *walk, struct amdclean_jo
 	return gpu->ops->submit(gpu, job, ib->va, ib->dwords);
 }
 
-/*
- * The GPU's very first ring is kept for high priority. Only a partition of all XCCs is sure to
- * start with it; in the others this is each XCC's first or second ring.
- */
-static u32 early_ring(const struct amdclean_gpu *gpu, u32 xcc)
+/* An entity can only be freed with its context, so a carrier has a context to itself. */
+static int submit_on_carrier(struct amdclean_walk *walk, struct amdclean_job *job,
+			     const struct amdclean_ib *ib)
 {
-	bool one_short = xcc && gpu->xccs == AMDCLEAN_MAX_XCCS && gpu->rings_per_xcc > 1;
+	struct amdclean_gpu *gpu = walk->gpu;
+	int err = gpu->ops->context_create(gpu, &job->context);
+
+	if (err)
+		return err;
+	job->entity = 0;
+	walk->carrier_contexts[walk->carriers++] = job->context;
+	walk->submitted++;
+	return gpu->ops->submit(gpu, job, ib->va, ib->dwords);
+}
+
+static void free_carriers(struct amdclean_walk *walk)
+{
+	while (walk->carriers)
+		walk->gpu->ops->context_free(walk->gpu, walk->carrier_contexts[--walk->carriers]);
+}
+
+static void free_entities(struct amdclean_walk *walk)
+{
+	u32 i;
+
+	free_carriers(walk);
+	for (i = 0; i * AMDCLEAN_ENTITIES_PER_CONTEXT < walk->entities; i++)
+		walk->gpu->ops->context_free(walk->gpu, walk->contexts[i]);
+	walk->entities = 0;
+}
+
+/* How many rings come before @xcc's. The GPU's very first is kept for high priority. */
+static u32 rings_before(const struct amdclean_gpu *gpu, u32 xcc)
+{
+	bool one_short = xcc && gpu->first_partition && gpu->rings_per_xcc > 1;
 
 	return xcc * gpu->rings_per_xcc - one_short;
+}
+
+static int fill_holes(struct amdclean_walk *walk, const struct amdclean_ib *ibs)
+{
+	struct amdclean_gpu *gpu = walk->gpu;
+	int err = 0;
+	u32 xcc;
+
+	free_carriers(walk);
+	for (xcc = 0; !err && xcc < gpu->xccs; xcc++)
+		err = submit_on_carrier(walk, &walk->jobs[xcc], &ibs[xcc]);
+	return err ?: gpu->ops->wait(gpu, walk->jobs, gpu->xccs);
 }
 
 int amdclean_walk(struct amdclean_walk *walk, const struct amdclean_ib *ibs)
 {
 	struct amdclean_gpu *gpu = walk->gpu;
 	const struct amdclean_ib nop = { gpu->program_va, walk->nop_dwords };
+	bool to_keep = gpu->keeps_rings && gpu->xccs > 1 && !walk->entities && !walk->carriers;
+	u32 rings = to_keep ? rings_before(gpu, gpu->xccs) : rings_before(gpu, gpu->xccs - 1) + 1;
 	u32 xcc = 0, ring;
-	int err;
+	int err = 0;
 
-	for (ring = 0; xcc < gpu->xccs; ring++) {
-		const struct amdclean_ib *ib = ring == early_ring(gpu, xcc) ? &ibs[xcc++] : &nop;
+	walk->kept_before = walk->level;
+	walk->level = false;
+	walk->may_keep = to_keep || walk->kept_before;
+	if (walk->kept_before)
+		return fill_holes(walk, ibs);
 
-		err = submit_on_fresh_entity(walk, &walk->jobs[ring], ib);
-		if (err)
-			return err;
+	for (ring = 0; !err && ring < rings; ring++) {
+		struct amdclean_job *job = &walk->jobs[ring];
+
+		if (ring != rings_before(gpu, xcc))
+			err = submit_on_fresh_entity(walk, job, &nop);
+		else if (to_keep)
+			err = submit_on_carrier(walk, job, &ibs[xcc++]);
+		else
+			err = submit_on_fresh_entity(walk, job, &ibs[xcc++]);
 	}
-	return gpu->ops->wait(gpu, walk->jobs, ring);
+	return err ?: gpu->ops->wait(gpu, walk->jobs, rings);
 }
 
-void amdclean_walk_release(struct amdclean_walk *walk)
+/* A walk that reached every XCC will again from the same start. Holes that failed will again. */
+void amdclean_walk_reached(struct amdclean_walk *walk, bool every_xcc)
 {
-	u32 i;
+	walk->level = every_xcc && walk->may_keep;
+	if (!walk->level && (every_xcc || walk->kept_before))
+		free_entities(walk);
+}
 
-	for (i = 0; i * AMDCLEAN_ENTITIES_PER_CONTEXT < walk->entities; i++)
-		walk->gpu->ops->context_free(walk->gpu, walk->contexts[i]);
-	walk->entities = 0;
+void amdclean_walk_end(struct amdclean_walk *walk)
+{
+	if (!walk->level)
+		free_entities(walk);
 }

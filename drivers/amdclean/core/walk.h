@@ -9,6 +9,10 @@
  *
  * Other processes' entities can make a walk miss an XCC, which only receipts show. Walking again
  * without a release evens the load out until none is missed.
+ *
+ * A host that cleans often can keep the rings: the first walk goes to the end and its entities
+ * stay, one on every ring. That load is level, so it steers nobody's jobs. A later walk frees
+ * only the carriers, and as many fresh ones fall into those holes, with no NOP.
  */
 #ifndef AMDCLEAN_WALK_H
 #define AMDCLEAN_WALK_H
@@ -27,11 +31,30 @@ struct amdclean_ib {
 	u32 dwords;
 };
 
+/**
+ * struct amdclean_walk - the entities on a partition's rings
+ * @gpu: the partition
+ * @nop_dwords: length of the NOP job
+ * @submitted: jobs so far
+ * @entities: in use, of @contexts
+ * @carriers: in use, of @carrier_contexts
+ * @level: they are one on every ring, and are being kept
+ * @may_keep: the last walk left them so, if it reached every XCC
+ * @kept_before: the last walk only filled holes
+ * @carrier_contexts: of the kept entities that carried work
+ * @contexts: of all other entities
+ * @jobs: of the last walk
+ */
 struct amdclean_walk {
 	struct amdclean_gpu *gpu;
 	u32 nop_dwords;
 	u32 submitted;
 	u32 entities;
+	u32 carriers;
+	bool level;
+	bool may_keep;
+	bool kept_before;
+	u64 carrier_contexts[AMDCLEAN_MAX_XCCS];
 	u64 contexts[AMDCLEAN_MAX_ENTITIES / AMDCLEAN_ENTITIES_PER_CONTEXT];
 	struct amdclean_job jobs[AMDCLEAN_MAX_JOBS];
 };
@@ -39,7 +62,9 @@ struct amdclean_walk {
 int amdclean_walk_init(struct amdclean_walk *walk, struct amdclean_gpu *gpu);
 /* Runs @ibs, one for each XCC, all at once, and waits for them. */
 int amdclean_walk(struct amdclean_walk *walk, const struct amdclean_ib *ibs);
-/* Frees the entities. Needed after every AMDCLEAN_MAX_ROUNDS walks at most, and at the end. */
-void amdclean_walk_release(struct amdclean_walk *walk);
+/* After each walk: whether the receipts show every XCC. */
+void amdclean_walk_reached(struct amdclean_walk *walk, bool every_xcc);
+/* Frees all entities but level ones. Needed after AMDCLEAN_MAX_ROUNDS walks at most. */
+void amdclean_walk_end(struct amdclean_walk *walk);
 
 #endif
