@@ -8,6 +8,7 @@
 #include "guard.h"
 #include "process.h"
 #include "program.h"
+#include "progress.h"
 
 struct crew {
 	struct assignment *assignments;
@@ -15,18 +16,21 @@ struct crew {
 	u64 deadline;
 	pid_t program;
 	u64 program_start;
+	struct progress progress;
 	sigset_t news;
 	sigset_t first_mask;
 };
 
 struct assignment *crew_assign(const struct options *options, const struct topology *topology,
-			       struct failure *failure)
+			       size_t figures_bytes, struct failure *failure)
 {
-	struct assignment *all = process_share(topology->count * sizeof(*all), failure);
+	struct assignment *all =
+		process_share(topology->count * (sizeof(*all) + figures_bytes), failure);
 
 	for (u32 i = 0; all && i < topology->count; i++) {
 		all[i].options = options;
 		all[i].partition = &topology->partitions[i];
+		all[i].figures = (char *)(all + topology->count) + i * figures_bytes;
 		all[i].parent = getpid();
 		outcome_init(&all[i].outcome, all[i].partition->cus);
 		sem_init(&all[i].program_ended, true, 0);
@@ -77,6 +81,7 @@ static void start_program(struct crew *crew)
 {
 	struct failure failure = {};
 
+	progress_hide(&crew->progress);
 	crew->program_start = clock_now();
 	crew->program = program_start(crew->assignments->options->payload_command,
 				      &crew->first_mask, &failure);
@@ -102,6 +107,7 @@ static void program_ended(struct crew *crew, int status)
 static u32 take_news(struct crew *crew)
 {
 	u32 working = 0, waiting = 0;
+	const char *doing = NULL;
 	int status;
 
 	if (crew->program && waitpid(crew->program, &status, WNOHANG) > 0)
@@ -115,11 +121,15 @@ static u32 take_news(struct crew *crew)
 			process_check_exit(status, "a worker", "system",
 					   &assignment->outcome.failure);
 		}
+		if (assignment->worker && !doing)
+			doing = assignment->outcome.doing;
 		working += !!assignment->worker;
 		waiting += assignment->worker && assignment->wants_program;
 	}
 	if (working && waiting == working && !crew->program)
 		start_program(crew);
+	if (working && !crew->program)
+		progress_show(&crew->progress, doing, crew->count - working, crew->count);
 	return working;
 }
 
@@ -127,7 +137,8 @@ static u32 take_news(struct crew *crew)
 static bool await_news(const struct crew *crew)
 {
 	u64 left = clock_until(crew->deadline);
-	struct timespec limit = { left / SECOND, left % SECOND };
+	u64 nap = crew->progress.wanted && left > PROGRESS_INTERVAL ? PROGRESS_INTERVAL : left;
+	struct timespec limit = { nap / SECOND, nap % SECOND };
 	bool unlimited = crew->program && !crew->assignments->options->timeout_given;
 
 	if (!left && !unlimited)
@@ -167,10 +178,12 @@ void crew_run(struct assignment *assignments, u32 count, worker_fn *work, u64 de
 	sigaddset(&crew.news, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &crew.news, &crew.first_mask);
 
+	progress_start(&crew.progress);
 	for (u32 i = 0; i < count; i++)
 		start_worker(&assignments[i], work);
 	while (take_news(&crew) && await_news(&crew))
 		;
+	progress_hide(&crew.progress);
 	give_up(&crew);
 	sigprocmask(SIG_SETMASK, &crew.first_mask, NULL);
 }

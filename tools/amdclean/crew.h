@@ -13,6 +13,7 @@ struct assignment {
 	const struct options *options;
 	const struct partition *partition;
 	struct outcome outcome;
+	void *figures; /* of --bench and --report */
 	pid_t parent;
 	pid_t worker;
 	_Atomic bool wants_program;
@@ -23,7 +24,7 @@ typedef void worker_fn(struct assignment *assignment);
 
 /* One for each of @topology's partitions, or NULL. */
 struct assignment *crew_assign(const struct options *options, const struct topology *topology,
-			       struct failure *failure);
+			       size_t figures_bytes, struct failure *failure);
 /* Skips assignments that have failed already. Returns by the deadline, whatever the driver does. */
 void crew_run(struct assignment *assignments, u32 count, worker_fn *work, u64 deadline);
 /* For a worker's processes. The user's program runs once, when every worker is ready for it. */

@@ -53,3 +53,9 @@ struct json_object *json_add_partition(struct json_object *array, const struct p
 	json_object_array_add(array, object);
 	return object;
 }
+
+void json_add_failure(struct json_object *object, const struct failure *failure)
+{
+	json_add_text(object, "reason", failure->reason);
+	json_add_text(object, "message", failure->message);
+}

@@ -19,5 +19,7 @@ struct json_object *json_add_child(struct json_object *object, const char *key,
 /* Appends an object with the fields that name @partition, and returns it. */
 struct json_object *json_add_partition(struct json_object *array,
 				       const struct partition *partition);
+/* The reason and the message. */
+void json_add_failure(struct json_object *object, const struct failure *failure);
 
 #endif

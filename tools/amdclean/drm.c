@@ -23,7 +23,7 @@ static amdgpu_context_handle to_context(u64 context)
 	return (amdgpu_context_handle)(uintptr_t)context;
 }
 
-static int write_program(struct amdclean_gpu *gpu, u32 offset, const void *from, u32 bytes)
+int drm_write_program(struct amdclean_gpu *gpu, u32 offset, const void *from, u32 bytes)
 {
 	const struct drm_buffer *program = &to_drm(gpu)->program;
 
@@ -33,7 +33,7 @@ static int write_program(struct amdclean_gpu *gpu, u32 offset, const void *from,
 	return 0;
 }
 
-static int read_receipts(struct amdclean_gpu *gpu, u32 offset, void *to, u32 bytes)
+int drm_read_receipts(struct amdclean_gpu *gpu, u32 offset, void *to, u32 bytes)
 {
 	const struct drm_buffer *receipts = &to_drm(gpu)->receipts;
 
@@ -103,8 +103,8 @@ static int wait_for_jobs(struct amdclean_gpu *gpu, const struct amdclean_job *jo
 }
 
 static const struct amdclean_gpu_ops drm_ops = {
-	.write_program = write_program,
-	.read_receipts = read_receipts,
+	.write_program = drm_write_program,
+	.read_receipts = drm_read_receipts,
 	.context_create = context_create,
 	.context_free = context_free,
 	.submit = submit,
@@ -164,18 +164,24 @@ static u32 rings_per_xcc(void)
 	return rings;
 }
 
-static int open_device(struct drm_gpu *drm)
+int drm_open_device(struct drm_gpu *drm, const struct partition *partition, struct failure *failure)
 {
-	const struct partition *partition = drm->partition;
 	u32 major_version, minor_version;
 	struct stat status;
 	char path[64];
 	int fd, err;
 
+	*drm = (struct drm_gpu){
+		.gpu.xccs = partition->xccs,
+		.gpu.cus = partition->cus,
+		.gpu.first_partition = !partition->index,
+		.partition = partition,
+		.failure = failure,
+	};
 	snprintf(path, sizeof(path), "/dev/dri/%s", partition->node);
 	fd = open(path, O_RDWR | O_CLOEXEC);
 	if (fd < 0)
-		return fail_to_open(drm->failure, partition, errno);
+		return fail_to_open(failure, partition, errno);
 	if (fstat(fd, &status) || minor(status.st_rdev) != partition->minor) {
 		close(fd);
 		return fail(
@@ -187,28 +193,20 @@ static int open_device(struct drm_gpu *drm)
 	/* libdrm keeps a duplicate. */
 	err = amdgpu_device_initialize(fd, &major_version, &minor_version, &drm->device);
 	close(fd);
-	return err ? fail(drm->failure, "driver", "libdrm refuses %s: %s", path, strerror(-err)) :
-		     0;
+	return err ? fail(failure, "driver", "libdrm refuses %s: %s", path, strerror(-err)) : 0;
 }
 
 int drm_open(struct drm_gpu *drm, const struct partition *partition, struct failure *failure)
 {
 	int err;
 
-	*drm = (struct drm_gpu){
-		.gpu.ops = &drm_ops,
-		.gpu.xccs = partition->xccs,
-		.gpu.cus = partition->cus,
-		.gpu.rings_per_xcc = rings_per_xcc(),
-		.gpu.first_partition = !partition->index,
-		.partition = partition,
-		.failure = failure,
-	};
+	if (drm_open_device(drm, partition, failure))
+		return -1;
+	drm->gpu.ops = &drm_ops;
+	drm->gpu.rings_per_xcc = rings_per_xcc();
 	if (!drm->gpu.rings_per_xcc)
 		return fail(failure, "unsupported",
 			    "amdgpu has no compute rings: load it without num_kcq=0");
-	if (open_device(drm))
-		return -1;
 
 	err = drm_buffer_new(drm, AMDGPU_GEM_DOMAIN_VRAM | AMDGPU_GEM_DOMAIN_GTT,
 			     AMDCLEAN_PROGRAM_BYTES(partition->xccs), &drm->program);

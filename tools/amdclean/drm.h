@@ -33,6 +33,12 @@ struct drm_gpu {
  */
 int drm_open(struct drm_gpu *drm, const struct partition *partition, struct failure *failure);
 
+/* For another way to submit: drm_open() without buffers or calls, and the calls that it can share. */
+int drm_open_device(struct drm_gpu *drm, const struct partition *partition,
+		    struct failure *failure);
+int drm_write_program(struct amdclean_gpu *gpu, u32 offset, const void *from, u32 bytes);
+int drm_read_receipts(struct amdclean_gpu *gpu, u32 offset, void *to, u32 bytes);
+
 /* Mapped for the CPU and the GPU. @domains is AMDGPU_GEM_DOMAIN_*; only GTT comes zeroed. */
 int drm_buffer_new(struct drm_gpu *drm, u32 domains, u64 bytes, struct drm_buffer *buffer);
 void drm_buffer_free(struct drm_buffer *buffer);

@@ -39,7 +39,7 @@ static u32 canaries_in(const struct cu_findings *cu, enum amdclean_file file)
 	return cu->file[file].canaries + (file == AMDCLEAN_VGPR ? cu->row_0.canaries : 0);
 }
 
-static u64 canary_bytes(const struct findings *findings, enum amdclean_file file)
+u64 findings_canary_bytes(const struct findings *findings, enum amdclean_file file)
 {
 	u64 cells = 0;
 
@@ -62,7 +62,7 @@ static bool cu_holds_every_canary(const struct cu_findings *cu)
 							 cu->row_0.data == ROW_0_READABLE));
 }
 
-static bool holds_every_canary(const struct findings *findings)
+bool findings_hold_every_canary(const struct findings *findings)
 {
 	for (u32 i = 0; i < findings->coverage.cus; i++)
 		if (!cu_holds_every_canary(&findings->cu[i]) ||
@@ -97,6 +97,10 @@ static enum verdict doubt(struct outcome *outcome, const char *reason, const cha
 
 static enum verdict doubt_coverage(struct outcome *outcome)
 {
+	if (outcome->cleaner == CLEANER_ISOLATION)
+		return doubt(
+			outcome, "coverage",
+			"no canary was found, but KFD's trap handler hides some cells from canary and probe. To test the isolation's shader on all, turn it off and use --cleaner driver");
 	return doubt(outcome, "coverage",
 		     "the canary and the probe did not reach every cell. Is another job running?");
 }
@@ -119,12 +123,12 @@ enum verdict judge_canaries(const struct evidence *evidence, struct outcome *out
 {
 	const struct findings *after = &evidence->after;
 	bool covered = count_covered(evidence, outcome);
-	bool control_held = holds_every_canary(&evidence->control);
+	bool control_held = findings_hold_every_canary(&evidence->control);
 	enum verdict verdict = VERDICT_CLEAN;
 
 	for (enum amdclean_file file = 0; file < AMDCLEAN_FILES; file++) {
-		outcome->file[file].control = canary_bytes(&evidence->control, file);
-		outcome->file[file].residue = canary_bytes(after, file);
+		outcome->file[file].control = findings_canary_bytes(&evidence->control, file);
+		outcome->file[file].residue = findings_canary_bytes(after, file);
 	}
 	for (u32 i = 0; i < after->coverage.cus; i++) {
 		const struct amdclean_cu_coverage *place = &after->coverage.cu[i];
@@ -155,7 +159,7 @@ enum verdict judge_rehearsal(const struct evidence *evidence, struct outcome *ou
 {
 	if (!complete(&evidence->planted) || !complete(&evidence->after.coverage))
 		return doubt_coverage(outcome);
-	if (!holds_every_canary(&evidence->after))
+	if (!findings_hold_every_canary(&evidence->after))
 		return doubt(
 			outcome, "erased",
 			"the canaries vanish without this cleaner too, so their absence proves nothing about it. If the host has a cleaner of its own, test that: amdclean --verify");

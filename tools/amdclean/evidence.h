@@ -18,6 +18,10 @@ struct evidence {
 	struct findings after;
 };
 
+u64 findings_canary_bytes(const struct findings *findings, enum amdclean_file file);
+/* In every cell that a launch leaves alone, and with nothing else in any. */
+bool findings_hold_every_canary(const struct findings *findings);
+
 /* Each returns the verdict, having filled in its figures, and the failure if it is unknown. */
 enum verdict judge_canaries(const struct evidence *evidence, struct outcome *outcome);
 /* Clean if, with no cleaner, the next process found every canary. */

@@ -10,6 +10,9 @@
 #define BUSY_PATIENCE	   (2 * SECOND)
 #define BUSY_POLL_INTERVAL (10 * MILLISECOND)
 
+/* The one mode of amdgpu's isolation that cleans; the others only take turns. */
+#define ISOLATION_CLEANS 1
+
 /* @partition's value in amdgpu's enforce_isolation; 0 if the driver has none. */
 int isolation_mode(const struct partition *partition);
 

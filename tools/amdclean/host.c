@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <sys/random.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "driver.h"
 #include "drm.h"
 #include "guard.h"
 #include "host.h"
+#include "kfd.h"
 #include "module.h"
 #include "process.h"
-#include "sysfs.h"
 #include "verify.h"
 #include "wipe.h"
 
@@ -18,6 +17,7 @@ struct host_verification {
 	struct assignment *assignment;
 	const struct partition *partition;
 	struct failure *failure;
+	step_fn *step;
 	struct drm_gpu drm;
 	u32 resets_at_leaving;
 	struct module_counters at_leaving;
@@ -33,18 +33,27 @@ static bool tests_module(const struct host_verification *host)
 	return host->verification.outcome->cleaner == CLEANER_MODULE;
 }
 
+/* amdgpu's isolation is made for KFD's jobs, so it is tested with them. */
+static int open_partition(struct host_verification *host)
+{
+	bool through_kfd = host->verification.outcome->cleaner == CLEANER_ISOLATION;
+
+	return (through_kfd ? kfd_open : drm_open)(&host->drm, host->partition, host->failure);
+}
+
+static int open_and_step(void *shared)
+{
+	struct host_verification *host = shared;
+
+	return open_partition(host) ?: host->step(&host->verification, &host->drm.gpu);
+}
+
 static int run_step(struct verification *verification, step_fn *step)
 {
 	struct host_verification *host = to_host(verification);
-	pid_t child = process_fork(host->failure);
-	int status;
 
-	if (!child)
-		_exit(drm_open(&host->drm, host->partition, host->failure) ||
-		      step(verification, &host->drm.gpu));
-	if (child < 0 || waitpid(child, &status, 0) < 0)
-		return fail(host->failure, "system", "cannot wait for a step: %m");
-	return process_check_exit(status, "a step", "system", host->failure);
+	host->step = step;
+	return process_run(open_and_step, host, host->failure);
 }
 
 static int read_counters(struct host_verification *host, u32 *resets,
@@ -89,26 +98,12 @@ static int arrived(struct verification *verification, struct amdclean_gpu *gpu)
 	return 0;
 }
 
-static int run_driver_cleaner(const struct partition *partition, struct failure *failure)
-{
-	char index[16];
-
-	if (guard_idle(partition, failure))
-		return -1;
-	snprintf(index, sizeof(index), "%u", partition->index);
-	if (sysfs_write(index, SYSFS_PCI "/%s/run_cleaner_shader", partition->pci))
-		return fail(failure, "driver",
-			    "amdgpu's run_cleaner_shader failed on %s: %m. See the kernel log",
-			    partition->node);
-	return 0;
-}
-
 static int give_cleaner_its_turn(struct verification *verification)
 {
 	struct host_verification *host = to_host(verification);
 
 	if (verification->outcome->cleaner == CLEANER_DRIVER)
-		return run_driver_cleaner(host->partition, host->failure);
+		return driver_run_cleaner(host->partition, host->failure);
 	/* An enforcing module must hold the probe back by itself. */
 	if (tests_module(host) && !module_enforces())
 		return module_await_clean(host->partition, host->failure);
@@ -120,31 +115,42 @@ static int run_payload(struct verification *verification, struct amdclean_gpu *g
 	return crew_await_program(to_host(verification)->assignment);
 }
 
-static int check_driver_cleaner(const struct partition *partition, struct failure *failure)
-{
-	char path[128];
-
-	snprintf(path, sizeof(path), SYSFS_PCI "/%s/run_cleaner_shader", partition->pci);
-	if (!access(path, W_OK))
-		return 0;
-	if (errno == ENOENT)
-		return fail(
-			failure, "unsupported",
-			"amdgpu offers no cleaner for %s: that takes Linux 6.12 and MEC firmware %d, and this is firmware %u. Try --cleaner direct",
-			partition->node, CLEANER_FIRMWARE, partition->firmware);
-	return fail(failure, "permission", "cannot write %s: %m. Run as root", path);
-}
-
 /* What the canaries' absence cannot show. */
 static void doubt_clean(const struct partition *partition, struct outcome *outcome)
 {
+	bool isolation = outcome->cleaner == CLEANER_ISOLATION;
+	bool by_firmware = isolation || outcome->cleaner == CLEANER_DRIVER;
+
 	if (outcome->cleaner == CLEANER_MODULE && !module_enforces())
 		fail(&outcome->failure, "audit",
 		     "the module's clean works, but in audit mode no process waits for it. Load it with mode=enforce");
-	if (outcome->cleaner == CLEANER_DRIVER && partition->firmware < CLEANER_FIRMWARE)
+	if (by_firmware && partition->firmware < CLEANER_FIRMWARE)
 		fail(&outcome->failure, "erased",
 		     "the canaries are gone, but amdgpu runs no cleaner with MEC firmware %u: something else erased them",
 		     partition->firmware);
+	if (isolation && isolation_mode(partition) != ISOLATION_CLEANS)
+		fail(&outcome->failure, "erased",
+		     "the canaries are gone, but this mode of amdgpu's isolation runs no cleaner: something else erased them");
+	if (isolation && partition->xccs > 1 && !module_enforces())
+		fail(&outcome->failure, "libdrm",
+		     "KFD jobs can read nothing, but before a libdrm job amdgpu cleans one XCC only. Load the module, which refuses those: modprobe amdclean");
+}
+
+static int check_cleaner(const struct assignment *assignment, struct failure *failure)
+{
+	const struct partition *partition = assignment->partition;
+	enum cleaner cleaner = assignment->outcome.cleaner;
+
+	if (cleaner == CLEANER_ISOLATION && options_have_payload(assignment->options))
+		return fail(
+			failure, "isolation",
+			"amdgpu's isolation is on, and keeps amdclean from seeing what a payload left. Verify without one");
+	if (cleaner == CLEANER_ISOLATION)
+		return 0;
+	if (guard_isolation(partition, failure) ||
+	    (cleaner == CLEANER_DRIVER && driver_check_cleaner(partition, failure)))
+		return -1;
+	return module_cleans(partition) ? module_await_clean(partition, failure) : 0;
 }
 
 void host_verify(struct assignment *assignment)
@@ -162,9 +168,7 @@ void host_verify(struct assignment *assignment)
 	};
 	enum verdict verdict;
 
-	if (!host || guard_isolation(partition, failure) ||
-	    (outcome->cleaner == CLEANER_DRIVER && check_driver_cleaner(partition, failure)) ||
-	    (module_cleans(partition) && module_await_clean(partition, failure)))
+	if (!host || check_cleaner(assignment, failure))
 		return;
 	if (getrandom(&host->verification.seed, sizeof(host->verification.seed), 0) < 0) {
 		fail(failure, "system", "no random numbers: %m");
@@ -186,7 +190,7 @@ static enum cleaner hosts_own_cleaner(const struct partition *partition)
 {
 	if (module_cleans(partition))
 		return CLEANER_MODULE;
-	return isolation_mode(partition) == 1 ? CLEANER_ISOLATION : CLEANER_NONE;
+	return isolation_mode(partition) ? CLEANER_ISOLATION : CLEANER_NONE;
 }
 
 void host_prepare_verify(struct assignment *assignments, u32 count)

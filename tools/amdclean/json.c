@@ -6,10 +6,8 @@ static void add_verdict(struct json_object *object, enum verdict verdict,
 			const struct failure *failure)
 {
 	json_add_text(object, "verdict", verdict_name(verdict));
-	if (verdict == VERDICT_UNKNOWN) {
-		json_add_text(object, "reason", failure->reason);
-		json_add_text(object, "message", failure->message);
-	}
+	if (verdict == VERDICT_UNKNOWN)
+		json_add_failure(object, failure);
 }
 
 void json_list(const struct topology *topology)

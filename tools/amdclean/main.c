@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "clock.h"
+#include "errand.h"
 #include "host.h"
 #include "program.h"
-#include "report.h"
 #include "select.h"
 #include "version.h"
 
@@ -22,7 +22,16 @@ static int list(const struct options *options, struct failure *failure)
 	return 0;
 }
 
-static int report(const struct options *options, const struct assignment *assignments)
+static void print_verdicts(const struct results *results)
+{
+	(results->options->json ? json_results : text_results)(results);
+}
+
+static const struct errand clean_errand = { 0, host_prepare_clean, host_clean, print_verdicts };
+static const struct errand verify_errand = { 0, host_prepare_verify, host_verify, print_verdicts };
+
+static int report(const struct errand *errand, const struct options *options,
+		  const struct assignment *assignments)
 {
 	struct results results = { options, assignments, topology.count, assignments };
 
@@ -32,13 +41,13 @@ static int report(const struct options *options, const struct assignment *assign
 		if (verdict_of_both(so_far, assignments[i].outcome.verdict) != so_far)
 			results.headline = &assignments[i];
 	}
-	(options->json ? json_results : text_results)(&results);
+	errand->print(&results);
 	return verdict_exit_status(results.headline->outcome.verdict);
 }
 
-static int clean_or_verify(const struct options *options, struct failure *failure)
+static int run_errand(const struct errand *errand, const struct options *options,
+		      struct failure *failure)
 {
-	bool verifying = options->command == COMMAND_VERIFY;
 	u64 deadline = clock_now() + options->timeout;
 	struct assignment *assignments;
 
@@ -46,13 +55,13 @@ static int clean_or_verify(const struct options *options, struct failure *failur
 		return -1;
 	if (find_partitions(options, true, failure))
 		return -1;
-	assignments = crew_assign(options, &topology, failure);
+	assignments = crew_assign(options, &topology, errand->figures_bytes, failure);
 	if (!assignments)
 		return -1;
 
-	(verifying ? host_prepare_verify : host_prepare_clean)(assignments, topology.count);
-	crew_run(assignments, topology.count, verifying ? host_verify : host_clean, deadline);
-	return report(options, assignments);
+	errand->prepare(assignments, topology.count);
+	crew_run(assignments, topology.count, errand->work, deadline);
+	return report(errand, options, assignments);
 }
 
 /* Returns the exit status, or -1 with @failure set. */
@@ -62,8 +71,13 @@ static int run(const struct options *options, struct failure *failure)
 	case COMMAND_LIST:
 		return list(options, failure);
 	case COMMAND_CLEAN:
+		return run_errand(&clean_errand, options, failure);
 	case COMMAND_VERIFY:
-		return clean_or_verify(options, failure);
+		return run_errand(&verify_errand, options, failure);
+	case COMMAND_BENCH:
+		return run_errand(&bench_errand, options, failure);
+	case COMMAND_REPORT:
+		return run_errand(&dossier_errand, options, failure);
 	case COMMAND_VERSION:
 		puts("amdclean " AMDCLEAN_VERSION);
 		return 0;

@@ -13,7 +13,7 @@ static const struct {
 
 void outcome_init(struct outcome *outcome, u32 cus)
 {
-	*outcome = (struct outcome){};
+	*outcome = (struct outcome){ .doing = "working" };
 	for (enum amdclean_file file = 0; file < AMDCLEAN_FILES; file++)
 		outcome->file[file].bytes = (u64)cus * amdclean_file_bytes_per_cu(file);
 }

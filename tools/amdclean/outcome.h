@@ -41,6 +41,7 @@ struct cu_verdict {
  * struct outcome - lies in memory that a partition's processes share
  * @verdict: set last, once all else is
  * @cleaner: what was tested, or what cleaned
+ * @doing: a word or two on the work in hand
  * @failure: why the verdict is unknown
  * @file: the figures
  * @slot_residue: bytes of canaries in m0 and its kin
@@ -52,6 +53,7 @@ struct cu_verdict {
 struct outcome {
 	enum verdict verdict;
 	enum cleaner cleaner;
+	const char *_Atomic doing;
 	struct failure failure;
 	struct file_figures file[AMDCLEAN_FILES];
 	u64 slot_residue;

@@ -29,6 +29,18 @@ pid_t process_fork(struct failure *failure)
 	return child;
 }
 
+int process_run(int (*work)(void *shared), void *shared, struct failure *failure)
+{
+	pid_t child = process_fork(failure);
+	int status;
+
+	if (!child)
+		_exit(!!work(shared));
+	if (child < 0 || waitpid(child, &status, 0) < 0)
+		return fail(failure, "system", "cannot wait for a step: %m");
+	return process_check_exit(status, "a step", "system", failure);
+}
+
 void process_detach(void)
 {
 	int null;

@@ -14,6 +14,9 @@ void *process_share(size_t bytes, struct failure *failure);
 /* Like fork(), but the child is killed when its parent ends. */
 pid_t process_fork(struct failure *failure);
 
+/* Runs @work in a new process, and waits for it. Both return 0, or else have set @failure. */
+int process_run(int (*work)(void *shared), void *shared, struct failure *failure);
+
 /*
  * For a child that may get stuck in the driver: it lets go of every descriptor, so that whoever
  * reads this program's output still sees its end.

@@ -14,6 +14,8 @@ struct results {
 };
 
 void text_list(const struct topology *topology);
+/* Without a newline. */
+void text_partition_title(const struct assignment *assignment);
 void text_results(const struct results *results);
 
 void json_list(const struct topology *topology);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "guard.h"
 #include "report.h"
 
 #define MAP_ENGINES 8
@@ -22,15 +23,17 @@ void text_list(const struct topology *topology)
 static const char *next_step(const struct assignment *assignment)
 {
 	enum cleaner cleaner = assignment->outcome.cleaner;
+	bool by_firmware = cleaner == CLEANER_DRIVER || cleaner == CLEANER_ISOLATION;
 
 	if (cleaner == CLEANER_NONE)
 		return "Nothing cleans this GPU between processes. Load the module: modprobe amdclean";
-	if (cleaner == CLEANER_ISOLATION)
-		return "amdgpu's isolation does not clean after libdrm jobs here. Turn it off, and load the module: modprobe amdclean";
-	if (cleaner == CLEANER_DRIVER && assignment->partition->firmware < CLEANER_FIRMWARE)
-		return "amdgpu runs no cleaner with this MEC firmware. Update it, or load the module: modprobe amdclean";
-	if (cleaner == CLEANER_DRIVER)
-		return "amdgpu's cleaner misses some cells. Test ours: amdclean --verify --cleaner direct";
+	if (cleaner == CLEANER_ISOLATION &&
+	    isolation_mode(assignment->partition) != ISOLATION_CLEANS)
+		return "This mode of amdgpu's isolation does not clean. Turn it off, and load the module: modprobe amdclean";
+	if (by_firmware && assignment->partition->firmware < CLEANER_FIRMWARE)
+		return "amdgpu runs no cleaner with this MEC firmware. Update it, or load the module with amdgpu's isolation off: modprobe amdclean";
+	if (by_firmware)
+		return "amdgpu's cleaner misses some cells. Test ours, with amdgpu's isolation off: amdclean --verify --cleaner direct";
 	return "Some cells survive the cleaner. Keep other users off this GPU, and have it checked";
 }
 
@@ -134,14 +137,21 @@ static void print_map(const struct outcome *outcome)
 	puts("  (. no residue, # residue, ? strange values)");
 }
 
-static void print_partition(const struct results *results, const struct assignment *assignment)
+void text_partition_title(const struct assignment *assignment)
 {
 	const struct partition *partition = assignment->partition;
+
+	printf("%s  %s  %s, %u CUs  cleaner %s", partition->node, partition->pci, partition->model,
+	       partition->cus, cleaner_name(assignment->outcome.cleaner));
+}
+
+static void print_partition(const struct results *results, const struct assignment *assignment)
+{
 	const struct outcome *outcome = &assignment->outcome;
 
-	printf("\n%s  %s  %s, %u CUs  cleaner %s  %s\n", partition->node, partition->pci,
-	       partition->model, partition->cus, cleaner_name(outcome->cleaner),
-	       verdict_name(outcome->verdict));
+	putchar('\n');
+	text_partition_title(assignment);
+	printf("  %s\n", verdict_name(outcome->verdict));
 	if (outcome->verdict == VERDICT_UNKNOWN && assignment != results->headline)
 		printf("  %s: %s\n", outcome->failure.reason, outcome->failure.message);
 	if (outcome->cus || outcome->rounds)

@@ -79,6 +79,8 @@ static int read_node(u32 number, struct partition *partition)
 	partition->unique_id = property(properties, "unique_id");
 	partition->target = property(properties, "gfx_target_version");
 	partition->firmware = property(properties, "fw_version");
+	partition->save_area_bytes = property(properties, "cwsr_size");
+	partition->control_stack_bytes = property(properties, "ctl_stack_size");
 	partition->xccs = property(properties, "num_xcc");
 	partition->cus =
 		property(properties, "simd_count") / (property(properties, "simd_per_cu") ?: 1);

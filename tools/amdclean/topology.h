@@ -27,6 +27,8 @@
  * @xccs: compute dies
  * @cus: active, in all XCCs together
  * @firmware: version of the MEC's
+ * @save_area_bytes: that a KFD queue needs for each XCC
+ * @control_stack_bytes: of those
  */
 struct partition {
 	char node[24];
@@ -40,6 +42,8 @@ struct partition {
 	u32 xccs;
 	u32 cus;
 	u32 firmware;
+	u32 save_area_bytes;
+	u32 control_stack_bytes;
 };
 
 /* @denied counts the nodes that a device cgroup hides. */

@@ -11,6 +11,7 @@ static struct failure *failure_of(struct verification *verification)
 /* An odd step, so that no planting can be taken for an earlier one. */
 static int plant(struct verification *verification, struct amdclean_gpu *gpu)
 {
+	verification->outcome->doing = "planting canaries";
 	verification->seed += 0x9e3779b9;
 	return fail_on_gpu_error(
 		failure_of(verification), "planting canaries",
@@ -20,13 +21,17 @@ static int plant(struct verification *verification, struct amdclean_gpu *gpu)
 static int probe(struct verification *verification, struct amdclean_gpu *gpu,
 		 struct findings *findings)
 {
+	verification->outcome->doing = "probing";
 	return fail_on_gpu_error(failure_of(verification), "probing",
 				 survey_probe(gpu, verification->seed, findings));
 }
 
 static int plant_step(struct verification *verification, struct amdclean_gpu *gpu)
 {
-	return plant(verification, gpu) ?: verification->ops->leaving(verification, gpu);
+	if (plant(verification, gpu))
+		return -1;
+	verification->left = clock_now();
+	return verification->ops->leaving(verification, gpu);
 }
 
 /* The positive control shows that the probe can see residue here. It spoils some, hence twice. */
@@ -60,6 +65,7 @@ static int payload_step(struct verification *verification, struct amdclean_gpu *
 
 static int probe_step(struct verification *verification, struct amdclean_gpu *gpu)
 {
+	verification->gap = clock_now() - verification->left;
 	if (probe(verification, gpu, &verification->round->after))
 		return -1;
 	return verification->ops->arrived(verification, gpu);
@@ -74,6 +80,7 @@ static int cleaned_round(struct verification *verification, step_fn *first, u64 
 
 	if (ops->step(verification, first))
 		return -1;
+	verification->outcome->doing = "cleaning";
 	start = clock_now();
 	if (ours ? ops->step(verification, wipe_step) : ops->clean(verification))
 		return -1;
@@ -96,6 +103,23 @@ static enum verdict rehearse(struct verification *verification, u64 pause)
 	return judge_rehearsal(&verification->other, verification->outcome);
 }
 
+static int plant_and_probe_step(struct verification *verification, struct amdclean_gpu *gpu)
+{
+	if (plant_step(verification, gpu))
+		return -1;
+	clock_sleep(verification->gap);
+	return probe_step(verification, gpu);
+}
+
+/* The isolation cleans whenever the process changes, so its rehearsal stays within one. */
+static enum verdict rehearse_in_one_process(struct verification *verification)
+{
+	verification->round = &verification->other;
+	if (verification->ops->step(verification, plant_and_probe_step))
+		return VERDICT_UNKNOWN;
+	return judge_rehearsal(&verification->other, verification->outcome);
+}
+
 /* The canaries are gone: was it the cleaner's doing? */
 static enum verdict credit_cleaner(struct verification *verification, u64 pause)
 {
@@ -107,9 +131,7 @@ static enum verdict credit_cleaner(struct verification *verification, u64 pause)
 		/* ops->arrived() has seen its counters. */
 		return VERDICT_CLEAN;
 	case CLEANER_ISOLATION:
-		fail(failure_of(verification), "unproven",
-		     "the canaries are gone, but amdgpu's isolation leaves no record that it cleaned. Test its shader with --cleaner driver, with the isolation off");
-		break;
+		return rehearse_in_one_process(verification);
 	case CLEANER_NONE:
 		fail(failure_of(verification), "erased",
 		     "the canaries are gone, but this host has no cleaner: another job or a power-down erased them, and will not always. Load the module: modprobe amdclean");

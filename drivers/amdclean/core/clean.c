@@ -2,9 +2,8 @@
 #include "clean.h"
 #include "cleaner_shader.h"
 
-#define RECEIPTS_PER_GROUP 16
-#define USER_SGPRS	   (AMDCLEAN_NONCE_SGPR + 1)
-#define KERNEL_STRIDE	   0x800
+#define USER_SGPRS    (AMDCLEAN_NONCE_SGPR + 1)
+#define KERNEL_STRIDE 0x800
 
 /* @rows is how many of its VGPRs the kernel wipes. All wipe their SGPRs, and any LDS they hold. */
 static const struct {
@@ -26,7 +25,7 @@ static u32 kernel_offset(enum amdclean_shape_id id)
 
 static u32 receipt_bytes(const struct amdclean_shape *shape)
 {
-	return RECEIPTS_PER_GROUP * sizeof(struct amdclean_receipt);
+	return AMDCLEAN_RECEIPTS_PER_GROUP * sizeof(struct amdclean_receipt);
 }
 
 static int prepare(struct amdclean_runner *runner, const struct amdclean_dispatch *dispatch,
@@ -69,7 +68,7 @@ static int collect_group(struct amdclean_runner *runner, const struct amdclean_d
 
 static int collect(struct amdclean_runner *runner, const struct amdclean_dispatch *dispatch)
 {
-	struct amdclean_receipt receipts[RECEIPTS_PER_GROUP];
+	struct amdclean_receipt receipts[AMDCLEAN_RECEIPTS_PER_GROUP];
 	struct amdclean_gpu *gpu = runner->gpu;
 	u32 bytes = amdclean_waves_per_group(dispatch->shape) * sizeof(*receipts), group;
 	int err = 0;

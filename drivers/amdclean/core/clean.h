@@ -6,6 +6,8 @@
 #include "coverage.h"
 #include "runner.h"
 
+#define AMDCLEAN_RECEIPTS_PER_GROUP 16
+
 /* Tens of KiB: too large for a kernel stack. */
 struct amdclean_cleaner {
 	struct amdclean_runner runner;

@@ -3,6 +3,8 @@
 
 enum opcode {
 	DISPATCH_DIRECT = 0x15,
+	WRITE_DATA = 0x37,
+	INDIRECT_BUFFER = 0x3f,
 	EVENT_WRITE = 0x46,
 	ACQUIRE_MEM = 0x58,
 	SET_SH_REG = 0x76,
@@ -25,6 +27,9 @@ enum compute_register {
 #define IB_ALIGNMENT	 8
 #define CS_PARTIAL_FLUSH 0x407
 #define SHADER_ENABLE	 1
+#define IB_VALID	 (1U << 23)
+#define TO_MEMORY	 (5U << 8)
+#define CONFIRM_WRITE	 (1U << 20)
 #define ALL_CUS		 0xffffffff
 /* Invalidate the instruction, scalar, L1 and L2 caches, after writing L2 back. */
 #define SYNC_CACHES	  0x28c40000
@@ -95,6 +100,20 @@ void amdclean_pm4_dispatch(struct amdclean_pm4 *pm4, const struct amdclean_launc
 void amdclean_pm4_wait_idle(struct amdclean_pm4 *pm4)
 {
 	put_packet(pm4, EVENT_WRITE, CS_PARTIAL_FLUSH, NULL, 0);
+}
+
+void amdclean_pm4_call(struct amdclean_pm4 *pm4, u64 ib_va, u32 dwords)
+{
+	const u32 rest[] = { upper_32_bits(ib_va), dwords | IB_VALID };
+
+	put_packet(pm4, INDIRECT_BUFFER, lower_32_bits(ib_va), rest, ARRAY_SIZE(rest));
+}
+
+void amdclean_pm4_store(struct amdclean_pm4 *pm4, u64 va, u32 value)
+{
+	const u32 rest[] = { lower_32_bits(va), upper_32_bits(va), value };
+
+	put_packet(pm4, WRITE_DATA, TO_MEMORY | CONFIRM_WRITE, rest, ARRAY_SIZE(rest));
 }
 
 void amdclean_pm4_pad(struct amdclean_pm4 *pm4)

@@ -46,6 +46,9 @@ void amdclean_pm4_dispatch(struct amdclean_pm4 *pm4, const struct amdclean_launc
 void amdclean_pm4_wait_idle(struct amdclean_pm4 *pm4);
 /* Waits for idle and writes the caches back. Returns -E2BIG if the packets did not fit. */
 int amdclean_pm4_end(struct amdclean_pm4 *pm4);
+/* For a ring of one's own: runs an indirect buffer; writes a dword of memory. */
+void amdclean_pm4_call(struct amdclean_pm4 *pm4, u64 ib_va, u32 dwords);
+void amdclean_pm4_store(struct amdclean_pm4 *pm4, u64 va, u32 value);
 /* Pads with NOPs to a length that amdgpu accepts, which is never zero. */
 void amdclean_pm4_pad(struct amdclean_pm4 *pm4);
 

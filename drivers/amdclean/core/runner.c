@@ -199,11 +199,11 @@ static bool task_done(const struct amdclean_runner *runner, const struct amdclea
 
 int amdclean_runner_run(struct amdclean_runner *runner, const struct amdclean_task *task)
 {
-	u32 round = 0, reached;
+	u32 rounds = runner->gpu->max_rounds ?: AMDCLEAN_MAX_ROUNDS, round = 0, reached;
 	int err;
 
 	do {
-		err = round < AMDCLEAN_MAX_ROUNDS ? run_round(runner, task, round++) : -ENODATA;
+		err = round < rounds ? run_round(runner, task, round++) : -ENODATA;
 		reached = hweight64(runner->xccs_this_round);
 		amdclean_walk_reached(&runner->walk, !err && reached == runner->gpu->xccs);
 	} while (!err && !task_done(runner, task));
