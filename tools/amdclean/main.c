@@ -4,6 +4,9 @@
 #include "host.h"
 #include "program.h"
 #include "select.h"
+#include "status/prometheus.h"
+#include "status/replace.h"
+#include "status/status.h"
 #include "version.h"
 
 static struct topology topology;
@@ -22,6 +25,28 @@ static int list(const struct options *options, struct failure *failure)
 	return 0;
 }
 
+static int show_status(const struct options *options, struct failure *failure)
+{
+	static struct host_protection host;
+
+	if (find_partitions(options, false, failure))
+		return -1;
+	protection_assess(&host, &topology);
+	if (options->prometheus && prometheus_status(options->prometheus, &host, failure))
+		return -1;
+	(options->json ? json_status : text_status)(&host);
+	return standing_exit_status(host.worst->standing);
+}
+
+/* Scripts let "busy" pass, so it must not hide another doubt. */
+static bool outranks(const struct outcome *one, const struct outcome *other)
+{
+	if (one->verdict == VERDICT_UNKNOWN && other->verdict == VERDICT_UNKNOWN)
+		return !strcmp(other->failure.reason, "busy") &&
+		       strcmp(one->failure.reason, "busy");
+	return verdict_of_both(other->verdict, one->verdict) != other->verdict;
+}
+
 static void print_verdicts(const struct results *results)
 {
 	(results->options->json ? json_results : text_results)(results);
@@ -31,15 +56,18 @@ static const struct errand clean_errand = { 0, host_prepare_clean, host_clean, p
 static const struct errand verify_errand = { 0, host_prepare_verify, host_verify, print_verdicts };
 
 static int report(const struct errand *errand, const struct options *options,
-		  const struct assignment *assignments)
+		  const struct assignment *assignments, struct failure *failure)
 {
 	struct results results = { options, assignments, topology.count, assignments };
 
-	for (u32 i = 1; i < results.count; i++) {
-		enum verdict so_far = results.headline->outcome.verdict;
-
-		if (verdict_of_both(so_far, assignments[i].outcome.verdict) != so_far)
+	for (u32 i = 1; i < results.count; i++)
+		if (outranks(&assignments[i].outcome, &results.headline->outcome))
 			results.headline = &assignments[i];
+	if (options->prometheus && prometheus_results(options->prometheus, &results, failure)) {
+		/* Not even a full disk may hide residue. */
+		if (results.headline->outcome.verdict != VERDICT_RESIDUE)
+			return -1;
+		fprintf(stderr, "amdclean: %s\n", failure->message);
 	}
 	errand->print(&results);
 	return verdict_exit_status(results.headline->outcome.verdict);
@@ -53,6 +81,8 @@ static int run_errand(const struct errand *errand, const struct options *options
 
 	if (options->payload_command && program_check(options->payload_command[0], failure))
 		return -1;
+	if (options->prometheus && replace_check(options->prometheus, failure))
+		return -1;
 	if (find_partitions(options, true, failure))
 		return -1;
 	assignments = crew_assign(options, &topology, errand->figures_bytes, failure);
@@ -61,13 +91,15 @@ static int run_errand(const struct errand *errand, const struct options *options
 
 	errand->prepare(assignments, topology.count);
 	crew_run(assignments, topology.count, errand->work, deadline);
-	return report(errand, options, assignments);
+	return report(errand, options, assignments, failure);
 }
 
 /* Returns the exit status, or -1 with @failure set. */
 static int run(const struct options *options, struct failure *failure)
 {
 	switch (options->command) {
+	case COMMAND_STATUS:
+		return show_status(options, failure);
 	case COMMAND_LIST:
 		return list(options, failure);
 	case COMMAND_CLEAN:

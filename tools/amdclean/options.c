@@ -18,6 +18,7 @@ enum {
 	OPTION_DEVICE,
 	OPTION_JSON,
 	OPTION_MAP,
+	OPTION_PROMETHEUS,
 	OPTION_TIMEOUT,
 };
 
@@ -26,6 +27,8 @@ static const struct {
 	int id;
 	const char *help;
 } known[] = {
+	{ "status", NULL, FIRST_COMMAND + COMMAND_STATUS,
+	  "is each partition protected, and by what? (the default)" },
 	{ "list", NULL, FIRST_COMMAND + COMMAND_LIST, "list the MI300 partitions" },
 	{ "clean", NULL, FIRST_COMMAND + COMMAND_CLEAN, "wipe the registers and local memory now" },
 	{ "verify", NULL, FIRST_COMMAND + COMMAND_VERIFY,
@@ -40,12 +43,13 @@ static const struct {
 	{ "map", NULL, OPTION_MAP, "draw each XCC's CUs after a verification" },
 	{ "device", "LIST", OPTION_DEVICE, "render nodes, PCI addresses or UUIDs (default: all)" },
 	{ "json", NULL, OPTION_JSON, "print JSON" },
+	{ "prometheus", "FILE", OPTION_PROMETHEUS, "also write the result there, as metrics" },
 	{ "timeout", "SECONDS", OPTION_TIMEOUT, "give up after this long (default: 120)" },
 };
 
 void options_help(FILE *out)
 {
-	fputs("Usage: amdclean COMMAND [OPTION]...\n"
+	fputs("Usage: amdclean [COMMAND] [OPTION]...\n"
 	      "       amdclean --verify [OPTION]... -- PROGRAM [ARGUMENT]...\n"
 	      "Wipes what an AMD MI300 keeps of one process for the next, and proves it.\n\n"
 	      "Commands:\n",
@@ -57,7 +61,7 @@ void options_help(FILE *out)
 			known[i].argument ?: "", known[i].help);
 	}
 	fputs("\nPROGRAM runs as the victim; its output goes to stderr.\n"
-	      "Exit status: 0 clean, 1 residue, 2 cannot tell.\n",
+	      "Exit status: 0 clean or protected, 1 residue or not protected, 2 cannot tell.\n",
 	      out);
 }
 
@@ -151,6 +155,11 @@ static void take(struct options *options, int id, const char *word, struct failu
 	case OPTION_MAP:
 		options->map = true;
 		break;
+	case OPTION_PROMETHEUS:
+		options->prometheus = optarg;
+		if (!*optarg)
+			fail(failure, "usage", "--prometheus is empty: name a file");
+		break;
 	case OPTION_TIMEOUT:
 		set_timeout(options, trim(optarg), failure);
 		break;
@@ -178,6 +187,12 @@ static bool only_for_verify(int id)
 	return id == OPTION_CLEANER || id == OPTION_MAP;
 }
 
+static bool has_metrics(enum command command)
+{
+	return command == COMMAND_STATUS || command == COMMAND_CLEAN || command == COMMAND_VERIFY ||
+	       command == COMMAND_HELP;
+}
+
 int options_parse(struct options *options, int argc, char **argv, struct failure *failure)
 {
 	struct option table[ARRAY_SIZE(known) + 1] = {};
@@ -203,7 +218,9 @@ int options_parse(struct options *options, int argc, char **argv, struct failure
 	}
 
 	if (!options->command)
-		fail(failure, "usage", "no command: try --verify, or see amdclean --help");
+		options->command = COMMAND_STATUS;
+	if (options->prometheus && !has_metrics(options->command))
+		fail(failure, "usage", "--prometheus goes with --status, --clean or --verify");
 	if (verify_word && options->command != COMMAND_VERIFY && options->command != COMMAND_HELP)
 		fail(failure, "usage", "%s goes with --verify only", verify_word);
 	return *failure->reason ? -1 : 0;

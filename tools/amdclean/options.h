@@ -11,6 +11,7 @@ enum command {
 	COMMAND_NONE,
 	COMMAND_HELP,
 	COMMAND_VERSION,
+	COMMAND_STATUS,
 	COMMAND_LIST,
 	COMMAND_CLEAN,
 	COMMAND_VERIFY,
@@ -24,6 +25,7 @@ enum command {
  * @devices: the names of every --device, or NULL for all
  * @cleaner: CLEANER_NONE stands for "host": amdclean adds nothing
  * @payload_command: the words after "--", or NULL
+ * @prometheus: where to write metrics, or NULL
  * @timeout: in nanoseconds
  * @timeout_given: if not, the time that @payload_command takes does not count
  * @json: print JSON
@@ -34,6 +36,7 @@ struct options {
 	char *devices;
 	enum cleaner cleaner;
 	char **payload_command;
+	const char *prometheus;
 	u64 timeout;
 	bool timeout_given;
 	bool json;

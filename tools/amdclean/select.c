@@ -82,8 +82,14 @@ static bool matches_pci(const struct partition *partition, const char *name)
 {
 	u64 wanted, address;
 
-	return parse_pci(name, &wanted) && parse_pci(partition->pci, &address) &&
-	       (wanted == address || wanted == address + partition->index);
+	if (!parse_pci(name, &wanted) || !parse_pci(partition->pci, &address))
+		return false;
+	if (wanted == address)
+		return true;
+	/* Where that function does exist, the name is its own. */
+	return wanted == address + partition->index &&
+	       !sysfs_exists(SYSFS_PCI "/%.*s%u", (int)strlen(partition->pci) - 1, partition->pci,
+			     partition->index);
 }
 
 static bool matches_uuid(const struct partition *partition, const char *name)
@@ -125,6 +131,19 @@ static int fail_to_match(const struct topology *topology, const char *name, stru
 		name);
 }
 
+static int check_whole_gpu(const struct topology *topology, const struct partition *member,
+			   struct failure *failure)
+{
+	u32 missing = topology_missing(topology, member);
+
+	if (!missing)
+		return 0;
+	return fail(
+		failure, "driver",
+		"%s has no render node for %u of its partitions: see the kernel log, or name the others' nodes with --device",
+		member->pci, missing);
+}
+
 static int choose_by_name(const struct topology *topology, const char *name, bool will_open,
 			  bool *chosen, struct failure *failure)
 {
@@ -136,10 +155,10 @@ static int choose_by_name(const struct topology *topology, const char *name, boo
 
 	for (u32 i = 0; i < topology->count; i++) {
 		const struct partition *partition = &topology->partitions[i];
+		bool by_gpu = matches_pci(partition, lower) || matches_uuid(partition, lower);
 		int error;
 
-		if (!matches_node(partition, lower) && !matches_pci(partition, lower) &&
-		    !matches_uuid(partition, lower) && !matches_path(partition, name))
+		if (!by_gpu && !matches_node(partition, lower) && !matches_path(partition, name))
 			continue;
 		if (!partition_supported(partition))
 			return fail(
@@ -149,6 +168,8 @@ static int choose_by_name(const struct topology *topology, const char *name, boo
 		error = check_access(partition, will_open);
 		if (error)
 			return fail_to_open(failure, partition, error);
+		if (by_gpu && !partition->index && check_whole_gpu(topology, partition, failure))
+			return -1;
 		chosen[i] = true;
 		found = true;
 	}
@@ -192,6 +213,8 @@ static int choose_all(const struct topology *topology, bool will_open, bool *cho
 				    partition->index, partition->pci);
 		if (!chosen[i])
 			fail_to_open(&withheld, partition, error);
+		else if (!partition->index && check_whole_gpu(topology, partition, failure))
+			return -1;
 		found |= chosen[i];
 	}
 

@@ -28,21 +28,24 @@ static u64 property(const char *properties, const char *name)
 static void name_model(struct partition *partition, u32 device_id)
 {
 	static const struct {
-		u16 function, virtual_function;
+		u16 function, virtual_function, xccs;
 		const char *name;
 	} models[] = {
-		{ 0x74a0, 0x74b4, "MI300A" },
-		{ 0x74a1, 0x74b5, "MI300X" },
-		{ 0x74a2, 0x74b6, "MI308X" },
-		{ 0x74a5, 0x74b9, "MI325X" },
+		{ 0x74a0, 0x74b4, 6, "MI300A" },
+		{ 0x74a1, 0x74b5, 8, "MI300X" },
+		{ 0x74a2, 0x74b6, 4, "MI308X" },
+		{ 0x74a5, 0x74b9, 8, "MI325X" },
 	};
 	u32 target = partition->target;
 
 	snprintf(partition->model, sizeof(partition->model), "gfx%u%x%x", target / 10000,
 		 target / 100 % 100, target % 100);
-	for (size_t i = 0; i < ARRAY_SIZE(models); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(models); i++) {
 		if (device_id == models[i].function || device_id == models[i].virtual_function)
 			strcpy(partition->model, models[i].name);
+		if (device_id == models[i].function)
+			partition->xccs_of_gpu = models[i].xccs;
+	}
 }
 
 static void format_pci(struct partition *partition, u32 domain, u32 location)
@@ -88,6 +91,44 @@ static int read_node(u32 number, struct partition *partition)
 	name_model(partition, property(properties, "device_id"));
 	locate(partition, property(properties, "domain"), property(properties, "location_id"));
 	return 0;
+}
+
+/* In CPX each XCC is a partition, and only the model says how many it has. */
+static u32 partitions_by_mode(const struct partition *member)
+{
+	static const char *const modes[] = { "SPX", "DPX", "TPX", "QPX" };
+	char mode[16];
+
+	sysfs_read(mode, sizeof(mode), SYSFS_PCI "/%s/current_compute_partition", member->pci);
+	for (u32 i = 0; i < ARRAY_SIZE(modes); i++)
+		if (!strcmp(mode, modes[i]))
+			return i + 1;
+	return strcmp(mode, "CPX") ? 0 : member->xccs_of_gpu;
+}
+
+/* Returns 0 if nothing tells. A virtual function may be given only some of its mode's. */
+static u32 partitions_expected(const struct partition *member)
+{
+	char values[64];
+	u32 count = 1;
+
+	/* This file has a value for each partition, and reading it does not touch the GPU. */
+	if (sysfs_read(values, sizeof(values), SYSFS_PCI "/%s/enforce_isolation", member->pci))
+		return member->xccs_of_gpu ? partitions_by_mode(member) : 0;
+	for (const char *at = values; *at; at++)
+		count += *at == ' ';
+	return count;
+}
+
+/* KFD leaves out a partition for which the DRM core had no minor left. */
+u32 topology_missing(const struct topology *topology, const struct partition *member)
+{
+	/* What a cgroup hides cannot be told from what is missing. */
+	u32 missing = topology->denied ? 0 : partitions_expected(member);
+
+	for (u32 i = 0; missing && i < topology->count; i++)
+		missing -= !strcmp(topology->partitions[i].pci, member->pci);
+	return missing;
 }
 
 int topology_scan(struct topology *topology, struct failure *failure)

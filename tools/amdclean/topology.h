@@ -25,6 +25,7 @@
  * @unique_id: as ROCm's tools print it; some drivers give all partitions of a GPU the same
  * @target: such as 90402, for gfx942
  * @xccs: compute dies
+ * @xccs_of_gpu: in all its partitions; 0 for a virtual function or an unknown model
  * @cus: active, in all XCCs together
  * @firmware: version of the MEC's
  * @save_area_bytes: that a KFD queue needs for each XCC
@@ -40,6 +41,7 @@ struct partition {
 	u64 unique_id;
 	u32 target;
 	u32 xccs;
+	u32 xccs_of_gpu;
 	u32 cus;
 	u32 firmware;
 	u32 save_area_bytes;
@@ -56,5 +58,7 @@ struct topology {
 /* In KFD's order, other generations included. */
 int topology_scan(struct topology *topology, struct failure *failure);
 bool partition_supported(const struct partition *partition);
+/* How many partitions of @member's GPU should exist and are not in @topology. */
+u32 topology_missing(const struct topology *topology, const struct partition *member);
 
 #endif
