@@ -25,7 +25,7 @@ int amdclean_coverage_find(struct amdclean_coverage *coverage, const struct amdc
 	if (*number)
 		return *number - 1;
 	if (coverage->cus == coverage->expected_cus ||
-	    (u32)hweight64(xcc_mask) > coverage->expected_xccs)
+	    (u32)hweight32(xcc_mask) > coverage->expected_xccs)
 		return -EPROTO;
 
 	cu = &coverage->cu[coverage->cus];
@@ -116,7 +116,7 @@ bool amdclean_file_covered(const struct amdclean_coverage *coverage, enum amdcle
 {
 	u64 bytes = (u64)coverage->expected_cus * amdclean_file_bytes_per_cu(file);
 
-	return bytes && (u32)hweight64(coverage->xcc_mask) == coverage->expected_xccs &&
+	return bytes && (u32)hweight32(coverage->xcc_mask) == coverage->expected_xccs &&
 	       amdclean_covered_bytes(coverage, file) == bytes &&
 	       (file != AMDCLEAN_SGPR || slots_covered(coverage));
 }

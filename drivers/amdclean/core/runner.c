@@ -204,7 +204,7 @@ int amdclean_runner_run(struct amdclean_runner *runner, const struct amdclean_ta
 
 	do {
 		err = round < rounds ? run_round(runner, task, round++) : -ENODATA;
-		reached = hweight64(runner->xccs_this_round);
+		reached = hweight32(runner->xccs_this_round);
 		amdclean_walk_reached(&runner->walk, !err && reached == runner->gpu->xccs);
 	} while (!err && !task_done(runner, task));
 

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What differs between kernels. Kbuild probes the headers for each HAVE_ name. */
+#ifndef AMDCLEAN_COMPAT_H
+#define AMDCLEAN_COMPAT_H
+
+#include <linux/dma-resv.h>
+#include <linux/file.h>
+#include <linux/fs.h>
+#include <linux/fs_struct.h>
+#include <linux/ftrace.h>
+
+#ifndef HAVE_FTRACE_REGS
+#define ftrace_regs	      pt_regs
+#define ftrace_get_regs(regs) (regs)
+#endif
+
+#ifndef HAVE_FTRACE_FREE_FILTER
+#define ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, true)
+#endif
+
+/* Jobs only: a wait for KFD's eviction fence, which is bookkeeping, would start an eviction. */
+#ifdef HAVE_DMA_RESV_USAGE
+#define JOB_FENCES DMA_RESV_USAGE_READ
+#else
+#define JOB_FENCES true
+#endif
+
+#ifdef HAVE_DMA_RESV_RCU
+#define dma_resv_test_signaled dma_resv_test_signaled_rcu
+#define dma_resv_wait_timeout  dma_resv_wait_timeout_rcu
+#endif
+
+#ifndef HAVE_FPUT_SYNC
+#define __fput_sync fput
+#endif
+
+/* Where this is missing, kernel threads see init's root all the time. */
+#ifndef scoped_with_init_fs
+#define scoped_with_init_fs()
+#endif
+
+/* A directory actor returned zero to go on, before it came to return true. */
+typedef typeof(((filldir_t)NULL)(NULL, NULL, 0, 0, 0, 0)) filldir_result_t;
+#define FILLDIR_CONTINUE __same_type((filldir_result_t)0, (bool)0)
+
+#endif

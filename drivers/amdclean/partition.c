@@ -1,0 +1,340 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <linux/slab.h>
+
+#include "channel.h"
+#include "earlier.h"
+#include "fences.h"
+#include "holder.h"
+#include "main.h"
+#include "partition.h"
+#include "sysfs.h"
+#include "trace.h"
+
+#define LOG_INTERVAL (60 * HZ)
+#define LOG_BURST    10
+
+DEFINE_SPINLOCK(amdclean_lock);
+
+static const char *const isolation_reasons[] = {
+	[AMDCLEAN_ISOLATION_OFF] = "",
+	[AMDCLEAN_ISOLATION_CLEANS] =
+		"amdgpu's enforce_isolation cleans between KFD processes, and libdrm jobs are refused",
+	[AMDCLEAN_ISOLATION_NO_CLEANER] =
+		"amdgpu's enforce_isolation is on in a mode that does not clean: set it to 0",
+	[AMDCLEAN_ISOLATION_OLD_FIRMWARE] =
+		"amdgpu's enforce_isolation is on, but the MEC firmware is too old to clean: set it to 0",
+	[AMDCLEAN_ISOLATION_ON_SIBLING] =
+		"amdgpu's enforce_isolation is on for a part of this GPU: set all its values alike",
+};
+
+static const char *explain(int err)
+{
+	switch (err) {
+	case -ENODATA:
+		return "the receipts leave a gap after every retry";
+	case -EPROTO:
+		return "the receipts do not fit the chip that amdclean knows";
+	case -ETIME:
+	case -ETIMEDOUT:
+		return "a job of the clean hung";
+	case -ECANCELED:
+		return "the GPU was reset during the clean";
+	case -ENOENT:
+		return "the render node is missing from /dev/dri";
+	case -ENOMEM:
+		return "there is no memory for the clean";
+	case -EOPNOTSUPP:
+		return "amdgpu has no compute rings: load it without num_kcq=0";
+	default:
+		return "amdgpu refused a call of the clean";
+	}
+}
+
+enum amdclean_state amdclean_partition_state(struct amdclean_partition *partition)
+{
+	amdclean_holders_sweep(partition);
+	if (partition->node.isolation == AMDCLEAN_ISOLATION_CLEANS)
+		return AMDCLEAN_ISOLATED;
+	if (*partition->reason)
+		return AMDCLEAN_SHUT;
+	if (amdclean_live_holder(partition))
+		return AMDCLEAN_HELD;
+	if (!list_empty(&partition->holders) || !list_empty(&partition->departed))
+		return AMDCLEAN_DRAINING;
+	return partition->dirty || partition->cleaning ? AMDCLEAN_CLEANING : AMDCLEAN_CLEAN;
+}
+
+void amdclean_partition_announce(struct amdclean_partition *partition)
+{
+	lockdep_assert_held(&amdclean_lock);
+	wake_up_all(&partition->changed);
+	if (partition->state_file)
+		sysfs_notify_dirent(partition->state_file);
+}
+
+void amdclean_partition_kick(struct amdclean_partition *partition)
+{
+	lockdep_assert_held(&amdclean_lock);
+	if (!partition->retired)
+		queue_work(amdclean_wq, &partition->work);
+}
+
+static void shut(struct amdclean_partition *partition, const char *why, int err)
+{
+	pr_err_ratelimited("renderD%u is shut: %s (error %d). Retry with amdclean --clean\n",
+			   partition->node.minor, why, err);
+	spin_lock(&amdclean_lock);
+	snprintf(partition->reason, sizeof(partition->reason), "%s (error %d)", why, err);
+	partition->counters.failures++;
+	partition->dirty = true;
+	amdclean_partition_announce(partition);
+	spin_unlock(&amdclean_lock);
+}
+
+static void close_channel(struct amdclean_partition *partition)
+{
+	if (partition->channel)
+		amdclean_channel_close(partition->channel);
+	partition->channel = NULL;
+}
+
+static int attempt_clean(struct amdclean_partition *partition, struct amdclean_clean_report *report)
+{
+	struct amdclean_channel *channel = partition->channel;
+	int err;
+
+	channel = channel ?: amdclean_channel_open(&partition->node, &partition->overtaken);
+	if (IS_ERR(channel))
+		return PTR_ERR(channel);
+	partition->channel = channel;
+	err = amdclean_channel_clean(channel, report);
+	if (err)
+		close_channel(partition);
+	return err;
+}
+
+/* A reset spoils the channel, perhaps long ago. But a job that hung is not risked again. */
+static bool worth_retrying(int err)
+{
+	return err && err != -ENODATA && err != -EPROTO && err != -ETIME && err != -ETIMEDOUT &&
+	       err != -EINTR;
+}
+
+static void clean(struct amdclean_partition *partition)
+{
+	struct amdclean_counters *counters = &partition->counters;
+	struct amdclean_clean_report report = {};
+	ktime_t start = ktime_get();
+	int err = attempt_clean(partition, &report);
+	u64 us;
+
+	if (worth_retrying(err))
+		err = attempt_clean(partition, &report);
+	us = ktime_us_delta(ktime_get(), start);
+
+	/* Receipts prove nothing, and fail nothing, beside another process's waves. */
+	if (READ_ONCE(partition->overtaken))
+		err = -EINTR;
+	else if (err)
+		shut(partition, explain(err), err);
+	trace_amdclean_clean(partition->node.minor, err, us, report.jobs, report.rounds);
+
+	spin_lock(&amdclean_lock);
+	if (!err) {
+		counters->cleans++;
+		counters->clean_us = us;
+		counters->clean_jobs = report.jobs;
+		counters->clean_rounds = report.rounds;
+		memset(partition->refused, 0, sizeof(partition->refused));
+	}
+	partition->cleaning = false;
+	amdclean_partition_announce(partition);
+	spin_unlock(&amdclean_lock);
+}
+
+static bool needs_clean(struct amdclean_partition *partition)
+{
+	return partition->dirty && !*partition->reason && !partition->retired &&
+	       list_empty(&partition->holders);
+}
+
+/* Returns a buffer that some job on the partition still uses, or NULL. */
+static struct drm_gem_object *unfinished_work(struct amdclean_partition *partition)
+{
+	struct drm_gem_object *buffer = amdclean_departed_reap(partition);
+
+	if (buffer || partition->earlier_jobs_ended)
+		return buffer;
+	buffer = amdclean_find_busy_buffer(pci_get_drvdata(partition->node.pdev),
+					   partition->node.minor);
+	partition->earlier_jobs_ended = !buffer;
+	return buffer;
+}
+
+/* Returns whether to come back, because the partition waits for a job. */
+static bool drain_and_clean(struct amdclean_partition *partition)
+{
+	struct drm_gem_object *busy = unfinished_work(partition);
+	bool due, start;
+
+	spin_lock(&amdclean_lock);
+	due = needs_clean(partition);
+	start = due && !busy && list_empty(&partition->departed);
+	if (start) {
+		partition->dirty = false;
+		partition->overtaken = false;
+		partition->cleaning = true;
+	}
+	amdclean_partition_announce(partition);
+	spin_unlock(&amdclean_lock);
+
+	if (start)
+		clean(partition);
+	if (busy) {
+		if (due)
+			amdclean_buffer_wait(busy);
+		drm_gem_object_put(busy);
+	}
+	return due && !start;
+}
+
+static void work(struct work_struct *work)
+{
+	struct amdclean_partition *partition = container_of(work, typeof(*partition), work);
+	bool again = false, idle;
+	int err;
+
+	if (!READ_ONCE(partition->retired)) {
+		err = amdclean_earlier_update(partition);
+		if (err)
+			shut(partition, "KFD's processes cannot be listed", err);
+		else
+			again = drain_and_clean(partition);
+	}
+
+	spin_lock(&amdclean_lock);
+	if (again)
+		amdclean_partition_kick(partition);
+	idle = partition->paused || partition->retired;
+	spin_unlock(&amdclean_lock);
+	if (idle)
+		close_channel(partition);
+}
+
+struct amdclean_partition *amdclean_partition_create(const struct amdclean_node *node)
+{
+	struct amdclean_partition *partition = kzalloc(sizeof(*partition), GFP_KERNEL);
+	int err;
+
+	if (!partition)
+		return ERR_PTR(-ENOMEM);
+	partition->node = *node;
+	pci_dev_get(node->pdev);
+	INIT_LIST_HEAD(&partition->holders);
+	INIT_LIST_HEAD(&partition->departed);
+	INIT_LIST_HEAD(&partition->waiters);
+	init_waitqueue_head(&partition->changed);
+	INIT_WORK(&partition->work, work);
+	ratelimit_state_init(&partition->log_limit, LOG_INTERVAL, LOG_BURST);
+	ratelimit_set_flags(&partition->log_limit, RATELIMIT_MSG_ON_RELEASE);
+	partition->dirty = true;
+	strscpy(partition->reason, isolation_reasons[node->isolation], sizeof(partition->reason));
+
+	err = amdclean_sysfs_add(partition);
+	if (err) {
+		amdclean_partition_put(partition);
+		return ERR_PTR(err);
+	}
+	if (node->isolation)
+		pr_notice("renderD%u: %s\n", node->minor, partition->reason);
+	return partition;
+}
+
+void amdclean_partition_free(struct kobject *kobj)
+{
+	struct amdclean_partition *partition = container_of(kobj, typeof(*partition), kobj);
+
+	amdclean_process_put(&partition->reserver);
+	pci_dev_put(partition->node.pdev);
+	kfree(partition);
+}
+
+void amdclean_partition_retire(struct amdclean_partition *partition)
+{
+	spin_lock(&amdclean_lock);
+	partition->retired = true;
+	amdclean_partition_announce(partition);
+	spin_unlock(&amdclean_lock);
+
+	/* One last run closes the channel. */
+	queue_work(amdclean_wq, &partition->work);
+	flush_work(&partition->work);
+	amdclean_holders_forget(partition);
+	amdclean_sysfs_remove(partition);
+}
+
+void amdclean_partition_pause(struct amdclean_partition *partition)
+{
+	spin_lock(&amdclean_lock);
+	partition->paused = true;
+	amdclean_partition_kick(partition);
+	spin_unlock(&amdclean_lock);
+}
+
+/* A partition that is shut or isolated can have holders too. */
+static bool settled(struct amdclean_partition *partition, enum amdclean_state *state)
+{
+	spin_lock(&amdclean_lock);
+	*state = amdclean_partition_state(partition);
+	if (amdclean_live_holder(partition))
+		*state = AMDCLEAN_HELD;
+	else if (!list_empty(&partition->holders))
+		*state = AMDCLEAN_DRAINING;
+	spin_unlock(&amdclean_lock);
+	return *state != AMDCLEAN_DRAINING && *state != AMDCLEAN_CLEANING;
+}
+
+enum amdclean_state amdclean_partition_settle(struct amdclean_partition *partition,
+					      unsigned long deadline)
+{
+	enum amdclean_state state;
+
+	while (!wait_event_killable_timeout(partition->changed, settled(partition, &state),
+					    AMDCLEAN_TICK))
+		if (time_after(jiffies, deadline))
+			return state;
+	if (settled(partition, &state))
+		flush_work(&partition->work);
+	return state;
+}
+
+void amdclean_partition_resume(struct amdclean_partition *partition)
+{
+	spin_lock(&amdclean_lock);
+	partition->paused = false;
+	partition->dirty = true;
+	amdclean_partition_kick(partition);
+	amdclean_partition_announce(partition);
+	spin_unlock(&amdclean_lock);
+}
+
+int amdclean_partition_request_clean(struct amdclean_partition *partition)
+{
+	int err = 0;
+
+	if (partition->node.isolation)
+		return -EOPNOTSUPP;
+
+	spin_lock(&amdclean_lock);
+	if (partition->paused || amdclean_live_holder(partition)) {
+		err = -EBUSY;
+	} else {
+		*partition->reason = '\0';
+		partition->dirty = true;
+		amdclean_holders_sweep(partition);
+		amdclean_partition_kick(partition);
+		amdclean_partition_announce(partition);
+	}
+	spin_unlock(&amdclean_lock);
+	return err;
+}
