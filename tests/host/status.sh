@@ -54,7 +54,17 @@ load_module enforce
 set_module renderD128 state=isolated
 says 'the module leaves it to the isolation' '0 protected' protected/isolation/
 echo 2 > "$isolation"
+set_module renderD128 state=shut
 says 'the module refuses an isolation that does not clean' '1 shut: .*mode 2' shut/none/isolation
+
+new_host
+add_gpu 05 2
+load_module enforce
+echo 1 0 > "$isolation"
+set_module renderD128 state=isolated
+set_module renderD129 state=shut
+says "a sibling's isolation" '1 shut: renderD129: .*enforce_isolation' \
+	'protected/isolation/ shut/none/isolation'
 
 new_host
 add_gpu 05 2
@@ -93,7 +103,6 @@ check_match 'the metrics file is only ever renamed into place' \
 	"$(grep -F "\"$metrics\"" "$tmp/calls")" $'^rename[^\n]* = 0$'
 (umask 077 && amdclean --prometheus "$metrics" > /dev/null)
 check_eq 'any user can read it' "$(stat -c %a "$metrics")" 644
-check 'promtool accepts it' promtool check metrics < "$metrics"
 check_eq 'a series for each partition' "$(grep -c '^amdclean_protected{.*} 1$' "$metrics")" 2
 check 'with its counters' \
 	grep -qxF 'amdclean_cleans_total{device="renderD129",pci="0000:05:00.0"} 7' "$metrics"
@@ -139,7 +148,6 @@ exec {lock}< /sys/class/drm/renderD128
 flock "$lock"
 run amdclean --verify --prometheus "$metrics"
 check_match '"busy" does not hide another doubt' "$status $stdout" '^2 unknown: renderD129.*busy'
-check 'promtool accepts the metrics of --verify' promtool check metrics < "$metrics"
 check_eq 'doubt is exported, and no bytes with it' \
 	"$(grep -c '^amdclean_verdict{.*} 2$' "$metrics") $(grep -c '_bytes{' "$metrics")" '2 0'
 

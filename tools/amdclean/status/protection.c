@@ -117,27 +117,31 @@ static bool module_serves(const char *state)
 	       !strcmp(state, "cleaning");
 }
 
+/* The first cause that is found stands: no retry helps against amdgpu's isolation. */
+static void explain_shut(struct protection *protection)
+{
+	char reason[256];
+
+	if (protection->isolation)
+		isolation_cleans(protection);
+	else if (!guard_isolation(protection->partition, &protection->cause))
+		protection->cleaner = CLEANER_MODULE;
+	sysfs_read(reason, sizeof(reason), MODULE_FILE, protection->partition->node, "reason");
+	fail(&protection->cause, "unproven", "%s. Retry as root: amdclean --clean",
+	     *reason ? reason : "the module has no proof of a clean");
+}
+
 static enum standing judge_module(struct protection *protection, const char *mode)
 {
 	bool enforcing = !strcmp(mode, "enforce");
-	char reason[256];
 
-	if (!strcmp(protection->state, "isolated")) {
-		if (isolation_cleans(protection))
-			return STANDING_PROTECTED;
-		fail(&protection->cause, "isolation",
-		     "amdgpu's isolation is on for another partition of this GPU, so the module may not clean here. Turn it on for all, or off");
-		return enforcing ? STANDING_SHUT : STANDING_UNPROTECTED;
-	}
-
-	protection->cleaner = CLEANER_MODULE;
+	if (!strcmp(protection->state, "isolated") && isolation_cleans(protection))
+		return STANDING_PROTECTED;
 	if (!module_serves(protection->state)) {
-		sysfs_read(reason, sizeof(reason), MODULE_FILE, protection->partition->node,
-			   "reason");
-		fail(&protection->cause, "unproven", "%s. Retry as root: amdclean --clean",
-		     *reason ? reason : "the module has no proof of a clean");
+		explain_shut(protection);
 		return enforcing ? STANDING_SHUT : STANDING_UNPROTECTED;
 	}
+	protection->cleaner = CLEANER_MODULE;
 	if (enforcing)
 		return STANDING_PROTECTED;
 	fail(&protection->cause, "audit",
