@@ -86,6 +86,7 @@ struct insn {
 	uint8_t issue; /* enum issue_class */
 	uint8_t cost; /* enum cost */
 	uint8_t counts; /* COUNTS_* */
+	uint8_t dwords; /* that a memory instruction, or one lane of it, moves */
 	uint8_t vmcnt, lgkmcnt;
 	uint16_t argument;
 	struct decoded d; /* private */
