@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# make run_tests, or make install INSTALL_PATH=DIR. Every *.c and *.sh here is a test.
+OUTPUT ?= $(abspath ../build/selftests)
+INSTALL_PATH ?= $(OUTPUT)/install
+
+# The kselftest frame comes from a kernel's source: a tree, or else the distribution's archive.
+FRAME := tools/testing/selftests
+KERNEL_SOURCE ?= $(patsubst %/$(FRAME)/lib.mk,%,$(firstword \
+	$(wildcard /usr/src/linux/$(FRAME)/lib.mk /usr/src/linux-source-*/$(FRAME)/lib.mk) \
+	$(OUTPUT)/linux/$(FRAME)/lib.mk))
+KERNEL_ARCHIVE ?= $(lastword $(sort $(wildcard /usr/src/linux-source-*.tar.*)))
+
+HELPERS := $(basename $(notdir $(wildcard helpers/*.c)))
+TEST_GEN_PROGS := $(basename $(wildcard *.c))
+TEST_GEN_PROGS_EXTENDED := $(HELPERS)
+TEST_PROGS := $(wildcard *.sh)
+TEST_FILES := $(wildcard lib)
+
+CFLAGS += -O2 -g -Wall -Wextra -Wno-unused-parameter -pthread
+CFLAGS += -isystem $(KERNEL_SOURCE)/$(FRAME) -I. -I../include $(shell pkg-config --cflags libdrm_amdgpu)
+LDLIBS += -Wl,--as-needed $(shell pkg-config --libs libdrm_amdgpu libdrm)
+LOCAL_HDRS += $(wildcard *.h lib/*.h helpers/*.h ../include/*.h)
+vpath %.c helpers
+
+# A program that includes ROCr's header gets its library.
+ROCR_PROGRAMS := $(basename $(notdir $(shell grep -l 'hsa\.h' /dev/null $(wildcard *.c helpers/*.c))))
+$(ROCR_PROGRAMS:%=$(OUTPUT)/%): LDLIBS += -lhsa-runtime64
+
+# Outside the kernel's tree, the runner finds no settings file by itself.
+export kselftest_override_timeout := $(shell sed -n 's/^timeout=//p' settings)
+building_out_of_srctree := 1
+RUNNER_PATH := $(INSTALL_PATH)
+override INSTALL_PATH := $(RUNNER_PATH)/amdclean
+
+$(shell mkdir -p $(OUTPUT))
+include $(KERNEL_SOURCE)/$(FRAME)/lib.mk
+include $(wildcard *.mk)
+
+$(OUTPUT)/linux/$(FRAME)/lib.mk:
+	$(if $(KERNEL_ARCHIVE),,$(error No kernel source: install linux-source, or set KERNEL_SOURCE))
+	mkdir -p $(OUTPUT)/linux
+	tar -xf $(KERNEL_ARCHIVE) -C $(OUTPUT)/linux --strip-components=1 --wildcards \
+		--no-wildcards-match-slash '*/$(FRAME)/lib.mk' '*/$(FRAME)/*kselftest*'
+
+install: install_runner
+install_runner:
+	mkdir -p $(RUNNER_PATH)
+	cp -R $(selfdir)/run_kselftest.sh $(selfdir)/kselftest $(RUNNER_PATH)
+	$(MAKE) -s emit_tests COLLECTION=amdclean > $(RUNNER_PATH)/kselftest-list.txt
+
+.PHONY: install_runner
