@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
+# shellcheck shell=bash
 # Source this first. It restarts the script in a mount namespace whose /sys and /dev/dri are the
 # script's to fill. The render nodes are empty files, so nothing here can reach a GPU.
 
@@ -8,7 +9,7 @@ fi
 
 NODES=/sys/class/kfd/kfd/topology/nodes
 PCI=/sys/bus/pci/devices
-PATH=$O:$PATH
+PATH=${O:-$PWD/build}:$PATH
 
 replace_dev() {
 	mount -t tmpfs fake /sys

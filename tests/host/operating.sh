@@ -47,8 +47,8 @@ check_eq 'but not for a job without GPUs' "$outcome" 0
 hook ''
 check_match 'the health check drains it too' "$outcome" '^1 drain unprotected'
 nhc
-check_match 'NHC gets the reason' "$status $stdout" \
-	$'^1 1 check_amdclean: unprotected: renderD128: [^\n]*$'
+check_match 'NHC gets the reason' "$status ${stdout//$'\n'/|}" \
+	'^1 1 check_amdclean: unprotected: renderD128: [^|]*$'
 load_module enforce
 hook prolog SLURM_JOB_GPUS=0
 check_eq 'the prolog passes a protected node' "$outcome" 0

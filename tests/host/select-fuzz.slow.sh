@@ -16,7 +16,8 @@ done
 check 'the target builds' clang-19 -g -O1 -D_GNU_SOURCE -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all -iquote tools/amdclean -iquote drivers/amdclean/core \
 	tests/fuzz/select.c tools/amdclean/{select,topology,sysfs,failure}.c -o "$tmp/fuzzer"
-check 'no list breaks a selector' "$tmp/fuzzer" -seed=1 -runs="${FUZZ_RUNS:-100000}" -max_len=600 \
+run "$tmp/fuzzer" -seed=1 -runs="${FUZZ_RUNS:-100000}" -max_len=600 \
 	-artifact_prefix="$O/" "$tmp/corpus"
+check_eq 'no list breaks a selector' "$status" 0 || note "$stderr"
 
 tap_done

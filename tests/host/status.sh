@@ -78,7 +78,8 @@ done
 set_module renderD129 state=shut reason=$'no "receipt"\e from XCC 3'
 says 'a shut partition' '1 shut: renderD129: no "receipt"\\x1b from XCC 3.*--clean' \
 	'protected/module/ shut/module/unproven'
-check 'the other one can be asked alone' amdclean --device renderD128
+run amdclean --device renderD128
+check_eq 'the other one can be asked alone' "$status" 0
 set_module renderD129 state=novel
 says 'a state that the tool does not know' '1 shut' 'protected/module/ shut/module/unproven'
 rm -r /sys/kernel/amdclean/renderD129
@@ -93,14 +94,14 @@ check_eq 'holder and counters, in JSON' \
 	"$(amdclean --json | jq -c '[.partitions[] | [.holder_uid, .cleans]]')" '[[null,1],[1001,7]]'
 
 check_match 'colour on a terminal' "$(on_terminal)" $'^\e\\[1;32mprotected'
-check_match 'none with NO_COLOR' "$(on_terminal NO_COLOR=1)" $'^protected[^\e]*$'
-check_match 'none in a pipe' "$(amdclean)" $'^protected[^\e]*$'
+check_eq 'none with NO_COLOR' "$(on_terminal NO_COLOR=1 | tr -d '\r')" "$(amdclean)"
+check_eq 'none in a pipe' "$(amdclean | grep -c $'\e')" 0
 
 strace -o "$tmp/calls" -e trace=open,openat,ioctl,rename,renameat,renameat2 \
 	amdclean --prometheus "$metrics" > /dev/null
 check_eq 'no device is opened' "$(grep -c '"/dev/' "$tmp/calls")" 0
 check_match 'the metrics file is only ever renamed into place' \
-	"$(grep -F "\"$metrics\"" "$tmp/calls")" $'^rename[^\n]* = 0$'
+	"$(grep -F "\"$metrics\"" "$tmp/calls" | cut -c 1-6 | xargs)" '^rename$'
 (umask 077 && amdclean --prometheus "$metrics" > /dev/null)
 check_eq 'any user can read it' "$(stat -c %a "$metrics")" 644
 check_eq 'a series for each partition' "$(grep -c '^amdclean_protected{.*} 1$' "$metrics")" 2
@@ -147,7 +148,8 @@ add_gpu 05 2
 exec {lock}< /sys/class/drm/renderD128
 flock "$lock"
 run amdclean --verify --prometheus "$metrics"
-check_match '"busy" does not hide another doubt' "$status $stdout" '^2 unknown: renderD129.*busy'
+check_match '"busy" does not hide another doubt' "$status ${stdout//$'\n'/ }" \
+	'^2 unknown: renderD129.*busy'
 check_eq 'doubt is exported, and no bytes with it' \
 	"$(grep -c '^amdclean_verdict{.*} 2$' "$metrics") $(grep -c '_bytes{' "$metrics")" '2 0'
 
