@@ -126,9 +126,9 @@ static uint64_t specials_left(const char *options, uint32_t sgprs)
 
 static void check_specials(void)
 {
-	tap_eq(specials_left(ONE_PLACE, 96), 1, "only m0 lies outside a wave's 96 SGPRs");
-	tap_eq(specials_left(ONE_PLACE, 112), 7, "in 112 the special ones have no number");
-	tap_eq(specials_left(ONE_PLACE "specials=slot", 96), 5, "specials=slot moves four out");
+	tap_eq(specials_left(ONE_PLACE, 96), 0, "special registers are the top of 96 SGPRs");
+	tap_eq(specials_left(ONE_PLACE, 112), 6, "in 112 the special ones have no number");
+	tap_eq(specials_left(ONE_PLACE "specials=slot", 96), 5, "specials=slot keeps five in the slot");
 }
 
 static void check_wrapping(void)

@@ -76,7 +76,7 @@ static const struct option options[] = {
 	WORD("base_units", base_units, "assumed|halved|doubled", UNITS_ASSUMED,
 	     "units of the base fields of GPR_ALLOC and LDS_ALLOC"),
 	WORD("specials", specials_in_slot, "top|slot", 0,
-	     "flat_scratch and xnack_mask live in the top SGPRs, or in the wave slot"),
+	     "slot: flat_scratch, xnack_mask and m0 outlive a wave in its slot, not in its SGPRs"),
 	WORD("launch_v0", launch_all_lanes, "active|all", 0, "lanes of v0 that a launch writes"),
 	NUMBER(launch_sgprs, 0, 0, 16, "SGPRs that a launch zeroes beyond those asked for"),
 	FLAG(force_trap, "waves get a trap handler's SGPRs although TRAP_PRESENT is 0"),

@@ -157,7 +157,7 @@ static void audit_sgprs(struct slot *slot)
 	for (u32 code = 0; code <= SREG_M0; code++) {
 		u32 cell;
 
-		if (!w->sreg[code])
+		if (!w->sreg[code] || w->sreg[code] == &slot->m0)
 			continue;
 		cell = w->sreg[code] - file->cells;
 		written[cell / LINE_CELLS] |= (u64)(w->sregs_written >> code & 1)

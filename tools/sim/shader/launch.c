@@ -63,7 +63,8 @@ static void bind_sgprs(struct slot *slot, const struct seat *seat)
 	w->xnack_mask =
 		opt.specials_in_slot ? own + SLOT_XNACK_MASK : file->cells + (top + 2) % size;
 	w->vcc = file->cells + (top + 4) % size;
-	w->m0 = own + SLOT_M0;
+	slot->m0 = 0;
+	w->m0 = opt.specials_in_slot ? own + SLOT_M0 : &slot->m0;
 	w->ttmp = dispatch->trap ? file->cells + (first + w->sgprs) % size : NULL;
 	sticky_enter(file, first, seat->sgprs.count * opt.sgpr_granule, slot);
 }

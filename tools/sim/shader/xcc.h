@@ -82,6 +82,7 @@ struct slot {
 	u8 number; /* in the group */
 	struct wave wave;
 	struct counter vm, lgkm;
+	u32 m0; /* unless it outlives the wave */
 	void *scratch;
 };
 
