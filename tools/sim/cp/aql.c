@@ -35,7 +35,6 @@ enum packet_type {
 /* A kernel with preloaded arguments begins with code for firmware that cannot preload. */
 #define PRELOAD_SKIP 256
 
-#define RSRC2_SCRATCH	    BIT(0)
 #define RSRC2_LDS_SIZE	    (0x1ff << 15)
 #define DISPATCH_IN_THREADS 0x25 /* enable, from zero, sizes count threads */
 
