@@ -248,4 +248,6 @@ void decode_salu(struct insn *insn)
 	}
 	if (op->flags & RELATIVE_SRC && d->src[0].kind != OPERAND_SREG)
 		d->flaw = "the source must be an SGPR";
+	if (op->run == start_gpr_index && bits(word, 12, 4))
+		d->flaw = "unknown modifier";
 }

@@ -236,6 +236,14 @@ static void decode_packed_modifiers(struct decoded *d)
 	}
 }
 
+static bool has_vop3_form(unsigned int code)
+{
+	const struct opcode *op = &valu_opcodes[code];
+
+	return code >= VOP1(128) ||
+	       !(op->run || op->flags & (LITERAL_SRC1 | LITERAL_SRC2 | FROM_AGPR));
+}
+
 void decode_vop3(struct insn *insn)
 {
 	struct decoded *d = &insn->d;
@@ -246,10 +254,8 @@ void decode_vop3(struct insn *insn)
 		.src = { bits(high, 0, 9), bits(high, 9, 9), bits(high, 18, 9) },
 	};
 
-	if (!start(insn, code))
+	if (!has_vop3_form(code) || !start(insn, code))
 		return;
-	if (d->flags & (LITERAL_SRC1 | LITERAL_SRC2))
-		d->flaw = "unknown opcode";
 	d->mod.clamp = bits(low, 15, 1);
 	d->mod.neg = bits(high, 29, 3);
 	if (code >= VOP3P(0)) {

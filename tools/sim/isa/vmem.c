@@ -147,7 +147,8 @@ void decode_flat(struct insn *insn)
 
 	if (segment == SEGMENT_FLAT) {
 		insn->counts |= COUNTS_LGKM;
-		d->at.offset = bits(low, 0, 12);
+		if (d->at.offset < 0)
+			d->flaw = "a flat offset cannot be negative";
 	} else if (segment == SEGMENT_SCRATCH) {
 		vgprs = bits(low, 13, 1);
 		sgprs = saddr != NO_SADDR;
