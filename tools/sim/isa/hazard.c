@@ -147,11 +147,12 @@ static void check_hwreg(struct wave *w, const struct insn *insn)
 {
 	unsigned int id = bits(insn->argument, 0, 6);
 
-	if (id >= WRITABLE_HWREGS)
-		return;
-	need(w, insn, w->x.setreg_at[id], 2, "an s_setreg of that register");
-	if (insn->d.flags & SETS_HWREG)
-		w->x.setreg_at[id] = w->x.now;
+	if (id == w->x.setreg_id)
+		need(w, insn, w->x.setreg_at, 2, "an s_setreg of that register");
+	if (insn->d.flags & SETS_HWREG) {
+		w->x.setreg_id = id;
+		w->x.setreg_at = w->x.now;
+	}
 }
 
 static void check_rows_arrived(const struct wave *w, const struct insn *insn,

@@ -73,7 +73,7 @@ enum step {
 	STEP_SLEEP, /* for about 64 * argument cycles */
 	STEP_HALT,
 	STEP_SENDMSG, /* message in argument, data in m0 */
-	STEP_TRAP, /* s_trap with this id, and pc still on it: see wave_enter_trap() */
+	STEP_TRAP, /* s_trap with this id; no handler is ever entered */
 	STEP_ICACHE_INV, /* forget decoded instructions */
 	STEP_END,
 };
@@ -161,9 +161,6 @@ void wave_start(struct wave *w);
 /* What a launch writes, after wave_start(). These count as the wave's own writes. */
 void wave_set_sreg(struct wave *w, unsigned int code, uint32_t value);
 void wave_set_vgpr(struct wave *w, unsigned int row, const uint32_t *values, uint64_t lanes);
-
-/* After STEP_TRAP: saves pc and @id in ttmp0 and ttmp1, and enters the handler at @handler. */
-void wave_enter_trap(struct wave *w, uint64_t handler, unsigned int id);
 
 /* The caller provides these three. */
 

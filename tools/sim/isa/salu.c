@@ -13,11 +13,9 @@
 enum hwreg {
 	HWREG_MODE = 1,
 	HWREG_STATUS,
-	HWREG_TRAPSTS,
-	HWREG_HW_ID,
+	HWREG_HW_ID = 4,
 	HWREG_GPR_ALLOC,
 	HWREG_LDS_ALLOC,
-	HWREG_IB_STS,
 	HWREG_SH_MEM_BASES = 15,
 	HWREG_XCC_ID = 20,
 };
@@ -88,16 +86,12 @@ static u32 read_hwreg(const struct wave *w, const struct insn *insn, unsigned in
 		return w->mode;
 	case HWREG_STATUS:
 		return status_register(w);
-	case HWREG_TRAPSTS:
-		return w->x.trap_status;
 	case HWREG_HW_ID:
 		return w->hw_id;
 	case HWREG_GPR_ALLOC:
 		return w->gpr_alloc;
 	case HWREG_LDS_ALLOC:
 		return w->lds_alloc;
-	case HWREG_IB_STS:
-		return 0; /* accesses take effect at once, and none is ever replayed */
 	case HWREG_SH_MEM_BASES:
 		return pack_halves(w->private_aperture >> 48, w->shared_aperture >> 48);
 	case HWREG_XCC_ID:
@@ -135,14 +129,9 @@ static enum step set_hwreg(struct wave *w, const struct insn *insn)
 	u32 value = (read_hwreg(w, insn, field.id) & ~field.mask) |
 		    (read_scalar(w, insn, 0) << field.shift & field.mask);
 
-	if (field.id == HWREG_MODE && !(value & MODE_VSKIP))
-		w->mode = value;
-	else if (field.id == HWREG_TRAPSTS)
-		w->x.trap_status = value;
-	else if (field.id == HWREG_STATUS && w->privileged)
-		w->scc = value & 1;
-	else if (field.id != HWREG_IB_STS || !w->privileged)
+	if (field.id != HWREG_MODE || value & MODE_VSKIP)
 		refuse(w, insn, "cannot write 0x%x to hardware register %u", value, field.id);
+	w->mode = value;
 	return STEP_NEXT;
 }
 
@@ -163,14 +152,6 @@ static enum step call(struct wave *w, const struct insn *insn)
 static enum step swap_pc(struct wave *w, const struct insn *insn)
 {
 	return link_and_jump(w, insn, read_scalar(w, insn, 0));
-}
-
-static enum step leave_trap(struct wave *w, const struct insn *insn)
-{
-	if (!w->privileged)
-		refuse(w, insn, "not in a trap handler");
-	set_privilege(w, false);
-	return link_and_jump(w, insn, read_scalar(w, insn, 0) & low_bits(48));
 }
 
 static enum step set_gpr_index(struct wave *w, const struct insn *insn)
@@ -230,7 +211,7 @@ void decode_salu(struct insn *insn)
 	if (!set_opcode(insn, op, NULL))
 		return;
 	insn->issue = ISSUE_SALU;
-	if (op->run == call || op->run == swap_pc || op->run == leave_trap)
+	if (op->run == call || op->run == swap_pc)
 		insn->issue = ISSUE_BRANCH;
 	if (op->flags & GETS_HWREG)
 		insn->cost = COST_GETREG;

@@ -90,8 +90,7 @@ enum queue_id {
 	MEMORY_QUEUES
 };
 
-#define SPECIAL_PAIRS	3 /* flat_scratch, xnack_mask, vcc */
-#define WRITABLE_HWREGS 8
+#define SPECIAL_PAIRS 3 /* flat_scratch, xnack_mask, vcc */
 
 /* Holds no pointer, so it can move with its wave. Times count wait states. */
 struct execution {
@@ -106,8 +105,8 @@ struct execution {
 	struct memory_queue queue[MEMORY_QUEUES];
 	struct row_event valu_results[2], wide_stores[2]; /* latest first */
 	uint64_t m0_written_at, vcc_named_at, vcc_numbered_at;
-	uint64_t setreg_at[WRITABLE_HWREGS];
-	uint32_t trap_status;
+	uint64_t setreg_at;
+	uint32_t setreg_id;
 
 	/* wave_start() need not clear all of these. */
 	uint64_t valu_written_at[SREG_CODES];

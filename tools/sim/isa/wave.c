@@ -48,14 +48,6 @@ u64 read_status(const struct wave *w, unsigned int code)
 	}
 }
 
-void set_privilege(struct wave *w, bool privileged)
-{
-	w->privileged = privileged;
-	w->x.unreachable |= sreg_range(SREG_TTMP, TTMPS);
-	if (privileged && w->ttmp)
-		w->x.unreachable &= ~sreg_range(SREG_TTMP, TTMPS);
-}
-
 static void name_special_pair(struct wave *w, unsigned int code, u32 *cells)
 {
 	uintptr_t cell = ((uintptr_t)cells - (uintptr_t)w->sgpr_file) / sizeof(u32);
@@ -103,7 +95,8 @@ void wave_start(struct wave *w)
 	w->sregs_written = 0;
 	w->sregs_inherited = 0;
 	name_sregs(w);
-	set_privilege(w, w->privileged);
+	if (!w->privileged || !w->ttmp)
+		x->unreachable |= sreg_range(SREG_TTMP, TTMPS);
 }
 
 static sreg_set add_aliases(const struct wave *w, sreg_set set)
@@ -141,15 +134,6 @@ void wave_set_vgpr(struct wave *w, unsigned int row, const u32 *values, u64 lane
 	}
 	for_each_lane(lane, lanes)
 		cells[lane] = values[lane];
-}
-
-void wave_enter_trap(struct wave *w, u64 handler, unsigned int id)
-{
-	wave_set_sreg(w, SREG_TTMP, w->pc);
-	wave_set_sreg(w, SREG_TTMP + 1, bits(w->pc, 32, 16) | bits(id, 0, 8) << 16);
-	set_privilege(w, true);
-	wait_for_counts(w, 0, 0);
-	w->pc = handler;
 }
 
 static inline enum step execute(struct wave *w, const struct insn *insn)

@@ -25,7 +25,6 @@
 void refuse(const struct wave *w, const struct insn *insn, const char *format, ...)
 	__attribute__((noreturn, format(printf, 3, 4)));
 u64 read_status(const struct wave *w, unsigned int code);
-void set_privilege(struct wave *w, bool privileged);
 handler_fn do_nothing;
 
 /* hazard.c */
