@@ -68,7 +68,7 @@ struct queue {
 	/* HIQs only */
 	u32 vmid_mask;
 	u32 running_process;
-	u64 turn_began;
+	u64 turn_began; /* 0 until the cleaner is done */
 };
 
 /* queue.c */

@@ -16,7 +16,7 @@ static bool competes(struct queue *q, const struct queue *hiq)
 static bool must_wait(const struct queue *q)
 {
 	const struct queue *hiq = q->hiq;
-	bool turn_is_over = gpu_clock() - hiq->turn_began > TURN_TICKS;
+	bool turn_is_over = hiq->turn_began && gpu_clock() - hiq->turn_began > TURN_TICKS;
 
 	for_each_queue(other) {
 		if (!competes(other, hiq))
@@ -35,6 +35,7 @@ static void hand_over(struct queue *hiq, u32 process)
 		if (q->hiq == hiq)
 			tasks_pause(q);
 	hiq->running_process = process;
+	hiq->turn_began = 0;
 	hws_run_cleaner(hiq, hiq->engine, partition_size());
 }
 
@@ -57,8 +58,7 @@ bool isolation_admits(struct queue *q)
 	}
 	if (tasks_running(hiq))
 		return false;
-	if (q->waiting_since)
-		hiq->turn_began = gpu_clock();
+	hiq->turn_began = hiq->turn_began ?: gpu_clock();
 	q->waiting_since = 0;
 	return true;
 }
