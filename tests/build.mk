@@ -30,6 +30,13 @@ test test-host test-slow soak: host-packages
 	$(BUILD) $(TEST_DEPS) $(call programs_of,$(TESTS))
 	@O=$(O) tests/run $(TESTS)
 
+# A report must fail even a test that expects a failure's exit status.
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+test-sanitize: export ASAN_OPTIONS := abort_on_error=1
+test-sanitize: export UBSAN_OPTIONS := abort_on_error=1:print_stacktrace=1
+test-sanitize:
+	@$(MAKE) --no-print-directory O=$(O)/sanitize CFLAGS='-O2 -g $(SANITIZE)' test-host
+
 bench: host-packages
 	$(BUILD) $(TEST_DEPS) $(BENCH_PROGRAMS)
 	@status=0; for bench in $(or $(T),$(sort $(wildcard bench/*.sh))); do \
@@ -46,4 +53,4 @@ lint:
 html:
 	sphinx-build -q -W --keep-going -b html Documentation $(O)/html
 
-.PHONY: host-packages host-programs test test-host test-slow soak bench demo lint html
+.PHONY: host-packages host-programs test test-host test-sanitize test-slow soak bench demo lint html

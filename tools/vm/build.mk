@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # What goes into the guest. tools/vm/prepare asks for it, inside the Debian root.
-ifdef RIG_MODULE
 GUEST_PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard tests/guest/*.c))
 GUEST_SCRIPTS := $(filter-out %.c %.h %.mk,$(wildcard tools/vm/guest/bin/* tests/guest/*))
 
@@ -8,6 +7,14 @@ $(O)/tests/guest/%.o: PART_CFLAGS += -Iinclude -Itests/lib -I/usr/include/libdrm
 $(GUEST_PROGRAMS): %: %.o
 	$(COMPILE) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LDLIBS) -ldrm_amdgpu -ldrm -lhsa-runtime64 -lm
 
+guest-programs: $(O)/amdclean $(GUEST_PROGRAMS)
+
+debug-kernel:
+	@tools/vm/debug-kernel $(KERNEL_SOURCE)
+
+.PHONY: guest-programs debug-kernel
+
+ifdef RIG_MODULE
 rig-module: $(RIG_MODULE)/amdclean.ko
 
 # Even an idle kbuild takes seconds, so ask it only after a change.
@@ -29,7 +36,7 @@ $(RIG_MODULE)/index: $(RIG_MODULE)/amdclean.ko
 rig-selftests:
 	$(MAKE) -C selftests OUTPUT=$(O)/selftests INSTALL_PATH=/tmp/stage/opt/selftests install > /dev/null
 
-/job/programs.tar: $(O)/amdclean $(GUEST_PROGRAMS) $(RIG_MODULE)/index rig-selftests
+/job/programs.tar: guest-programs $(RIG_MODULE)/index rig-selftests
 	install -D -t /tmp/stage/usr/local/bin $(O)/amdclean $(GUEST_PROGRAMS) $(GUEST_SCRIPTS)
 	for helper in $(basename $(notdir $(wildcard selftests/helpers/*.c))); do \
 		ln -s /opt/selftests/amdclean/$$helper /tmp/stage/usr/local/bin; \

@@ -1,0 +1,53 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# tests/run counts honestly, and tools/vm/run refuses bad usage before it boots.
+. tests/lib/tap.sh
+
+# judged NAME SCRIPT STATUS LAST_LINE
+judged() {
+	printf '#!/bin/bash\n%s\n' "$2" > "$tmp/test"
+	chmod +x "$tmp/test"
+	O=$tmp TEST_TIMEOUT=${limit:-60} run tests/run "$tmp/test"
+	check_eq "$1" "$status: ${stdout##*$'\n'}" "$3: $4"
+}
+
+tap='. tests/lib/tap.sh'
+judged "passes are counted" "$tap; check a true; check_eq b 1 1; tap_done" 0 "2 passed, 0 failed"
+judged "failures are counted" "$tap; check a false; check_eq b 1 2; check_match c x y; tap_done" \
+	1 "0 passed, 3 failed"
+judged "a skip fails" "$tap; check a true; skip b why; tap_done" 1 "1 passed, 1 failed"
+judged "no plan fails" "echo ok 1" 1 "1 passed, 1 failed"
+judged "an unfinished plan fails" "echo 1..2; echo ok 1" 1 "1 passed, 1 failed"
+judged "an empty plan fails" "echo 1..0" 1 "0 passed, 1 failed"
+judged "a bad exit status fails" "echo 1..1; echo ok 1; exit 1" 1 "1 passed, 1 failed"
+limit=0.2 judged "a hang fails" "exec sleep 60" 1 "0 passed, 1 failed"
+
+selftests() {
+	judged "$1" ". tests/lib/rig.sh; check_selftests x '$2'; tap_done" "${@:3}"
+}
+
+selftests "a selftest's cases are counted" $'1..1\n# ok 1 a\nok 1 p' 0 "3 passed, 0 failed"
+selftests "a selftest's skipped case fails" $'1..1\n# ok 1 a # SKIP\nok 1 p' 1 "2 passed, 1 failed"
+selftests "a failed selftest fails" $'1..1\nnot ok 1 p # exit=1' 1 "1 passed, 1 failed"
+selftests "a selftest that never ends fails" $'1..2\nok 1 p' 1 "1 passed, 1 failed"
+
+# refused MESSAGE ARGUMENT...
+refused() {
+	run tools/vm/run "${@:2}"
+	check_match "run refuses: ${*:2}" "$status $stdout$stderr" "^125 .*$1"
+}
+
+refused 'no command'
+refused 'no command' --gpus 1 --
+refused 'follows --' true
+refused 'unknown option --gpu' --gpu 1 -- true
+refused 'from 0 to 8' --gpus 9 -- true
+refused 'stable, backports' --kernel sid -- true
+refused 'KEY=VALUE' --param 'a=1 b=2' -- true
+refused 'KEY=VALUE' --sim seed -- true
+refused 'seconds' --timeout soon -- true
+refused "package's name" --package 'a;b' -- true
+refused 'cannot read' --file /nonexistent -- true
+refused 'not a file' --amdgpu /nonexistent -- true
+refused 'no_such_option' --sim no_such_option=1 -- true
+tap_done
