@@ -128,7 +128,8 @@ static void check_specials(void)
 {
 	tap_eq(specials_left(ONE_PLACE, 96), 0, "special registers are the top of 96 SGPRs");
 	tap_eq(specials_left(ONE_PLACE, 112), 6, "in 112 the special ones have no number");
-	tap_eq(specials_left(ONE_PLACE "specials=slot", 96), 5, "specials=slot keeps five in the slot");
+	tap_eq(specials_left(ONE_PLACE "specials=slot", 96), 5,
+	       "specials=slot keeps five in the slot");
 }
 
 static void check_wrapping(void)

@@ -268,10 +268,9 @@ static const char *check_together(const struct options *set)
 	if (set->sgpr_cells / set->sgpr_granule > MAX_GRANULES ||
 	    set->lds_bytes / set->lds_granule > MAX_GRANULES)
 		return "a file may have 128 granules at most";
-	if (set->wrap &&
-	    (set->vgpr_rows != SIMD_VGPR_ROWS || set->sgpr_cells != SIMD_SGPRS ||
-	     set->vgpr_rows % set->vgpr_granule || set->sgpr_cells % set->sgpr_granule))
-		return "wrap needs register files of the usual size, in whole granules";
+	if (set->wrap && (set->vgpr_rows != SIMD_VGPR_ROWS || set->sgpr_cells != SIMD_SGPRS ||
+			  set->vgpr_granule != 8 || set->sgpr_granule != 16))
+		return "wrap needs register files of the usual size and granule";
 	if (set->harvest == HARVEST_XCCS && (set->cus == NUM_SES || set->cus == MAX_CUS))
 		return "harvest=xccs needs room for one CU more and less";
 	if (set->sticky < SIM_FILES && set->sticky_cell != OPTION_UNSET &&
