@@ -89,6 +89,6 @@
 
 	// Cells 102 to 111 of a spacer's 112 have no number, and are left to the sweeper.
 	cleaner	spacer, rows=184, sgprs=102, carried=12, lds_waves=8
-	cleaner	filler, rows=24, sgprs=96, carried=22
-	cleaner	sweeper, rows=8, sgprs=80, carried=24
+	cleaner	filler, rows=24, sgprs=96, carried=24
+	cleaner	sweeper, rows=8, sgprs=80, carried=32
 	cleaner	vector, rows=128, sgprs=80, carried=0, lds_waves=16

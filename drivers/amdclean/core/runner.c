@@ -121,7 +121,7 @@ static int build_job(struct amdclean_runner *runner, const struct amdclean_task 
 		struct amdclean_launch launch;
 
 		if (starts_rendezvous(dispatch)) {
-			if (i)
+			if (i && !dispatch->shape->moves_in)
 				amdclean_pm4_wait_idle(&pm4);
 			args.arrivals_va = gpu->program_va + counter_of(dispatch);
 			args.goal = rendezvous_goal(gpu, task, plan, i);

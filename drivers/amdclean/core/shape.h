@@ -30,6 +30,7 @@ enum amdclean_shape_id {
  * @sgprs: of a wave
  * @lds: a workgroup holds all of the LDS
  * @joins_next: it is resident together with the next dispatch, and they meet at one rendezvous
+ * @moves_in: it need not wait for idle: it fits on a CU only once the right waves have left
  * @spare_cus: launch for this many more CUs than the driver counts, to find any that it hides
  */
 struct amdclean_shape {
@@ -39,6 +40,7 @@ struct amdclean_shape {
 	u8 sgprs;
 	bool lds;
 	bool joins_next;
+	bool moves_in;
 	u8 spare_cus;
 };
 
