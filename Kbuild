@@ -4,7 +4,7 @@ obj-m := amdclean.o
 amdclean-y := $(addprefix drivers/amdclean/, \
 	admission.o channel.o earlier.o fences.o gate.o holder.o hook.o main.o \
 	parameter.o partition.o path.o registry.o sysfs.o tenant.o topology.o \
-	core/clean.o core/coverage.o core/pm4.o core/receipt.o core/runner.o \
+	core/clean.o core/coverage.o core/gauge.o core/pm4.o core/receipt.o core/runner.o \
 	core/shape.o core/walk.o)
 
 ccflags-y := -I$(src)/include -I$(src)/drivers/amdclean

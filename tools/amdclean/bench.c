@@ -93,26 +93,24 @@ static int time_our_clean(struct bench *bench, u64 *time)
 	return fail_on_gpu_error(bench->failure, "cleaning", err);
 }
 
-static int run_empty_jobs(struct bench *bench, struct amdclean_walk *walk)
+static struct amdclean_ib empty_job(const struct amdclean_walk *walk)
 {
-	struct amdclean_ib nops[AMDCLEAN_MAX_XCCS];
-	int err;
-
-	for (u32 i = 0; i < AMDCLEAN_MAX_XCCS; i++)
-		nops[i] = (struct amdclean_ib){ walk->gpu->program_va, walk->nop_dwords };
-	err = amdclean_walk(walk, nops);
-	bench->job_done = clock_now();
-	amdclean_walk_reached(walk, !err);
-	return fail_on_gpu_error(bench->failure, "running empty jobs", err);
+	return (struct amdclean_ib){ walk->gpu->program_va, walk->nop_dwords };
 }
 
 static int time_empty_jobs(struct bench *bench, u64 *time)
 {
+	struct amdclean_walk *walk = &cleaner.runner.walk;
+	struct amdclean_ib jobs[AMDCLEAN_MAX_XCCS];
 	u64 start = clock_now();
-	int err = run_empty_jobs(bench, &cleaner.runner.walk);
+	int err;
 
+	for (u32 i = 0; i < AMDCLEAN_MAX_XCCS; i++)
+		jobs[i] = empty_job(walk);
+	err = amdclean_walk(walk, jobs);
+	amdclean_walk_reached(walk, !err);
 	*time = clock_now() - start;
-	return err;
+	return fail_on_gpu_error(bench->failure, "running empty jobs", err);
 }
 
 /* As the module cleans: the partition stays open, and its rings kept. */
@@ -155,14 +153,17 @@ static int be_a_tenant(void *shared)
 {
 	static struct amdclean_walk walk;
 	struct bench *bench = shared;
+	struct amdclean_ib job;
+	int err;
 
 	if (drm_open(&bench->drm, bench->assignment->partition, bench->failure))
 		return -1;
-	bench->drm.gpu.xccs = 1;
-	if (fail_on_gpu_error(bench->failure, "preparing a job",
-			      amdclean_walk_init(&walk, &bench->drm.gpu)))
-		return -1;
-	return run_empty_jobs(bench, &walk);
+	err = amdclean_walk_init(&walk, &bench->drm.gpu);
+	job = empty_job(&walk);
+	if (!err)
+		err = amdclean_walk_one_job(&walk, &job);
+	bench->job_done = clock_now();
+	return fail_on_gpu_error(bench->failure, "running an empty job", err);
 }
 
 static int time_hand_over(struct bench *bench, u64 *time)

@@ -274,6 +274,13 @@ int census_launch(struct census *census, struct amdclean_gpu *gpu, u32 seed,
 			     "vcc, flat_scratch and xnack_mask are SGPR cells (either way is safe)",
 			     cu->slot_canaries <= GFX942_SIMDS * GFX942_WAVE_SLOTS),
 		 "%u special registers of a CU's wave slots kept their canary", cu->slot_canaries);
+
+	err = survey_gauge(gpu, &seen.coverage);
+	if (unless_a_finding(err))
+		return fail_on_gpu_error(failure, "sizing the files", err);
+	rule_add(census_rule(census, "file_sizes",
+			     "a CU with one file full has no room for another wave", !err),
+		 err ? "it had" : "it had none");
 	return fail_on_gpu_error(failure, "planting canaries",
 				 unless_a_finding(survey_plant(gpu, seed, &planted)));
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <stdlib.h>
 
-#include "runner.h"
+#include "gauge.h"
 #include "survey.h"
 
 #include "canary_shader.h"
@@ -277,4 +277,14 @@ int survey_probe(struct amdclean_gpu *gpu, u32 seed, struct findings *findings)
 {
 	memset(findings->cu, 0, sizeof(findings->cu));
 	return run_survey(gpu, seed, &findings->coverage, findings);
+}
+
+int survey_gauge(struct amdclean_gpu *gpu, const struct amdclean_coverage *seen)
+{
+	static struct amdclean_coverage coverage;
+	static struct amdclean_runner runner;
+	int err = amdclean_runner_init(&runner, gpu, &coverage);
+
+	coverage = *seen;
+	return err ?: amdclean_gauge(&runner);
 }

@@ -37,7 +37,11 @@ static int plant_step(struct verification *verification, struct amdclean_gpu *gp
 /* The positive control shows that the probe can see residue here. It spoils some, hence twice. */
 static int control_and_plant_step(struct verification *verification, struct amdclean_gpu *gpu)
 {
-	if (plant(verification, gpu) || probe(verification, gpu, &verification->round->control))
+	struct findings *control = &verification->round->control;
+
+	if (plant(verification, gpu) || probe(verification, gpu, control) ||
+	    fail_on_gpu_error(failure_of(verification), "sizing the files",
+			      survey_gauge(gpu, &control->coverage)))
 		return -1;
 	return plant_step(verification, gpu);
 }

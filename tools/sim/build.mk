@@ -13,10 +13,10 @@ $(O)/tools/sim/%.o: PART_CFLAGS = -iquote tools/sim -O3 -fno-strict-aliasing -ff
 $(O)/mi300x: $(SIM_OBJS) $(call sim_objects,$(SIM_DEVICE))
 	$(COMPILE) $(LDFLAGS) -o $@ $^ -lm
 
-# Only harness.h's names are exported, so that none of ours can meet one of a test's.
+# Only harness.h's names and isa_size() are exported, so that no other can meet one of a test's.
 $(O)/libmi300x.a: $(SIM_OBJS) $(call sim_objects,$(SIM_HARNESS))
 	$(LD) -r -o $(@:.a=.o) $^
-	$(OBJCOPY) --wildcard --keep-global-symbol='sim_*' $(@:.a=.o)
+	$(OBJCOPY) --wildcard --keep-global-symbol='sim_*' --keep-global-symbol=isa_size $(@:.a=.o)
 	$(AR) rcs $@ $(@:.a=.o)
 
 sim: $(O)/mi300x $(O)/libmi300x.a

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "clean.h"
 #include "cleaner_shader.h"
+#include "gauge.h"
 
 #define USER_SGPRS    (AMDCLEAN_NONCE_SGPR + 1)
 #define KERNEL_STRIDE 0x800
@@ -100,6 +101,7 @@ int amdclean_cleaner_init(struct amdclean_cleaner *cleaner, struct amdclean_gpu 
 	int err = amdclean_runner_init(&cleaner->runner, gpu, &cleaner->coverage);
 	u32 id;
 
+	cleaner->gauged = false;
 	for (id = 0; !err && id < ARRAY_SIZE(cleaners); id++) {
 		const struct amdclean_kernel *kernel = &cleaners[id].kernel;
 
@@ -121,6 +123,10 @@ int amdclean_clean(struct amdclean_cleaner *cleaner, struct amdclean_clean_repor
 	err = amdclean_coverage_init(&cleaner->coverage, runner->gpu);
 	if (!err)
 		err = amdclean_runner_run(runner, &clean_task);
+	if (!err && !cleaner->gauged) {
+		err = amdclean_gauge(runner);
+		cleaner->gauged = !err;
+	}
 
 	report->rounds = runner->rounds;
 	report->jobs = runner->walk.submitted;

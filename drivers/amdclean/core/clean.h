@@ -12,6 +12,7 @@
 struct amdclean_cleaner {
 	struct amdclean_runner runner;
 	struct amdclean_coverage coverage;
+	bool gauged;
 };
 
 /* What one clean did; valid after a failure too. */
@@ -30,11 +31,13 @@ int amdclean_cleaner_init(struct amdclean_cleaner *cleaner, struct amdclean_gpu 
  * @cleaner: from amdclean_cleaner_init()
  * @report: filled in
  *
+ * The first clean of a @cleaner has one more job, the gauge.
+ *
  * Leaves no context behind, unless the host keeps the rings: then closing the partition frees them.
  * After an error from the host's calls, jobs may still be running: close it and start again.
  *
  * Return: 0 only if the receipts cover everything. -ENODATA if a gap outlasted the retries,
- * -EPROTO if a receipt cannot be true, or the error of one of the host's calls.
+ * -EPROTO if this is not the chip we know, or the error of one of the host's calls.
  */
 int amdclean_clean(struct amdclean_cleaner *cleaner, struct amdclean_clean_report *report);
 

@@ -14,6 +14,8 @@
 #define RSRC2_GROUP_ID_X	   (1U << 7)
 #define RSRC2_LDS(bytes)	   (((bytes) + 511) / 512 << 15)
 #define RSRC3_ACCUM_OFFSET(number) ((number) / 4 - 1)
+/* Past 256, the rows of a wave are accumulation registers. */
+#define RSRC3_ALL_VGPRS(count) RSRC3_ACCUM_OFFSET((count) < 256 ? (count) : 256)
 
 /* An indirect buffer in the making. Past @capacity, @count goes on and nothing is stored. */
 struct amdclean_pm4 {

@@ -9,9 +9,6 @@
 /* Tens of microseconds; far below the driver's time-out even when multiplied by the round. */
 #define POLLS 64
 
-/* Above this, a wave's rows are accumulation registers. */
-#define MAX_ACCUM_OFFSET 256
-
 int amdclean_runner_init(struct amdclean_runner *runner, struct amdclean_gpu *gpu,
 			 struct amdclean_coverage *coverage)
 {
@@ -50,14 +47,13 @@ static void describe_launch(const struct amdclean_dispatch *dispatch,
 			    struct amdclean_launch *launch)
 {
 	const struct amdclean_shape *shape = dispatch->shape;
-	u32 accum_offset = shape->vgprs < MAX_ACCUM_OFFSET ? shape->vgprs : MAX_ACCUM_OFFSET;
 
 	*launch = (struct amdclean_launch){
 		.groups = { dispatch->groups, 1, 1 },
 		.threads = { shape->threads, 1, 1 },
 		.rsrc1 = RSRC1_VGPRS(shape->vgprs) | RSRC1_SGPRS(shape->sgprs),
 		.rsrc2 = shape->lds ? RSRC2_LDS(GFX942_LDS_BYTES) : 0,
-		.rsrc3 = RSRC3_ACCUM_OFFSET(accum_offset),
+		.rsrc3 = RSRC3_ALL_VGPRS(shape->vgprs),
 	};
 }
 
@@ -81,7 +77,7 @@ static int lay_out(struct amdclean_runner *runner, const struct amdclean_task *t
 		};
 		used += groups * task->receipt_bytes(shape);
 	}
-	return used > AMDCLEAN_RECEIPTS_SLICE ? -E2BIG : 0;
+	return used > AMDCLEAN_RECEIPTS_ROOM ? -E2BIG : 0;
 }
 
 static bool starts_rendezvous(const struct amdclean_dispatch *dispatch)

@@ -18,6 +18,7 @@
 /* Each job has a slice of both buffers. A task owns the program slice from AMDCLEAN_TASK_AREA. */
 #define AMDCLEAN_PROGRAM_SLICE	AMDCLEAN_PROGRAM_BYTES(1)
 #define AMDCLEAN_RECEIPTS_SLICE AMDCLEAN_RECEIPTS_BYTES(1)
+#define AMDCLEAN_RECEIPTS_ROOM	(AMDCLEAN_RECEIPTS_SLICE - 128) /* the gauge has the rest */
 #define AMDCLEAN_TASK_AREA	0x1000
 #define AMDCLEAN_CODE_ALIGNMENT 256
 

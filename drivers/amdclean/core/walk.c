@@ -122,6 +122,20 @@ int amdclean_walk(struct amdclean_walk *walk, const struct amdclean_ib *ibs)
 	return err ?: gpu->ops->wait(gpu, walk->jobs, rings);
 }
 
+int amdclean_walk_one_job(struct amdclean_walk *walk, const struct amdclean_ib *ib)
+{
+	struct amdclean_gpu *gpu = walk->gpu;
+	struct amdclean_job job = {};
+	int err = gpu->ops->context_create(gpu, &job.context);
+
+	if (err)
+		return err;
+	walk->submitted++;
+	err = gpu->ops->submit(gpu, &job, ib->va, ib->dwords) ?: gpu->ops->wait(gpu, &job, 1);
+	gpu->ops->context_free(gpu, job.context);
+	return err;
+}
+
 /* A walk that reached every XCC will again from the same start. Holes that failed will again. */
 void amdclean_walk_reached(struct amdclean_walk *walk, bool every_xcc)
 {

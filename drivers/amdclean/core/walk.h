@@ -62,6 +62,8 @@ struct amdclean_walk {
 int amdclean_walk_init(struct amdclean_walk *walk, struct amdclean_gpu *gpu);
 /* Runs @ibs, one for each XCC, all at once, and waits for them. */
 int amdclean_walk(struct amdclean_walk *walk, const struct amdclean_ib *ibs);
+/* Runs @ib on whichever XCC, waits for it, and leaves the rings as they were. */
+int amdclean_walk_one_job(struct amdclean_walk *walk, const struct amdclean_ib *ib);
 /* After each walk: whether the receipts show every XCC. */
 void amdclean_walk_reached(struct amdclean_walk *walk, bool every_xcc);
 /* Frees all entities but level ones. Needed after AMDCLEAN_MAX_ROUNDS walks at most. */
