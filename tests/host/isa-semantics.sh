@@ -70,6 +70,8 @@ gives 'transcendentals' 'v_exp_f32 v1, 4.0; v_log_f32 v2, 0.5; v_rsq_f32 v3, 4.0
 gives 'conversions saturate' 'v_cvt_i32_f32 v1, 1e20; v_cvt_u32_f32 v2, -1.0; v_cvt_i32_f32 v3, -1
 	v_mov_b32 v4, 1e20; v_cvt_pkrtz_f16_f32 v4, v4, 1.0; v_fract_f32 v5, -1e-20' \
 	v1.0=7fffffff v2.0=0 v3.0=0 v4.0=3c007bff v5.0=3f7fffff
+gives 'mixed precision' 'v_mov_b32 v2, 0x40003c00; v_fma_mixhi_f16 v1, 4.0, -v2, 0.5 op_sel:[0,1,0] op_sel_hi:[0,1,0]
+	v_mov_b32 v3, v1' v3.0=c7800100
 gives '2 / pi' 'v_trig_preop_f64 v[2:3], 1.0, 0' v3.0=3fe45f30 v2.0=6dc9c882
 
 buffer='s_mov_b32 s0, 0x100; s_mov_b32 s1, 0x80000; s_mov_b64 s[2:3], 4'

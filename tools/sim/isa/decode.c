@@ -141,19 +141,19 @@ void set_source(struct insn *insn, unsigned int n, unsigned int code, enum type 
 	}
 }
 
-static void summarise_operand(struct decoded *d, struct operand operand, sreg_set *sregs)
+static void summarise_operand(struct decoded *d, struct operand named, sreg_set *sregs)
 {
-	unsigned int end = operand.index + operand.dwords;
-	unsigned int alignment = operand.dwords > 1 ? 2 : 1;
+	unsigned int end = named.index + named.dwords;
+	unsigned int alignment = named.dwords > 1 ? 2 : 1;
 
-	switch (operand.kind) {
+	switch (named.kind) {
 	case OPERAND_SREG:
-		if (operand.dwords > 2)
+		if (named.dwords > 2)
 			alignment = 4;
-		if (end > SREG_CODES || (operand.index <= SREG_M0 + 1 && end > SREG_M0 + 1))
+		if (end > SREG_CODES || (named.index <= SREG_M0 + 1 && end > SREG_M0 + 1))
 			d->flaw = "unknown operand";
 		else
-			*sregs |= sreg_range(operand.index, operand.dwords);
+			*sregs |= sreg_range(named.index, named.dwords);
 		break;
 	case OPERAND_VGPR:
 		if (end > d->vgpr_end)
@@ -164,13 +164,13 @@ static void summarise_operand(struct decoded *d, struct operand operand, sreg_se
 			d->agpr_end = end;
 		break;
 	case OPERAND_STATUS:
-		if (operand.index == SRC_VCCZ)
+		if (named.index == SRC_VCCZ)
 			*sregs |= sreg_range(SREG_VCC, 2);
 		return;
 	default:
 		return;
 	}
-	if (operand.index % alignment)
+	if (named.index % alignment)
 		d->flaw = "misaligned register tuple";
 }
 

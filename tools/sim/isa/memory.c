@@ -162,7 +162,7 @@ static void scatter(struct wave *w, const struct decoded *d, lane_data data, uns
 }
 
 /* @places has one array, or two with TWO_PLACES. */
-void access_lanes(struct wave *w, const struct insn *insn, struct place (*places)[WAVE_LANES])
+void access_lanes(struct wave *w, const struct insn *insn, struct place places[][WAVE_LANES])
 {
 	const struct decoded *d = &insn->d;
 	unsigned int count = d->flags & TWO_PLACES ? 2 : 1, dwords = value_dwords(d->op);

@@ -85,7 +85,7 @@ static inline unsigned int result_dwords(const struct decoded *d)
 
 /* memory.c */
 void access_memory(struct accessor *accessor, unsigned int lane, struct place place, u32 *data);
-void access_lanes(struct wave *w, const struct insn *insn, struct place (*places)[WAVE_LANES]);
+void access_lanes(struct wave *w, const struct insn *insn, struct place places[][WAVE_LANES]);
 struct buffer read_descriptor(const struct wave *w, const struct insn *insn);
 
 /* atomic.c: applies @op to @cell, and leaves the old value in @data. */

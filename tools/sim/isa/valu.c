@@ -172,7 +172,7 @@ static enum denormals denormal_mode(const struct wave *w, const struct insn *ins
 		return KEEP_INPUT | KEEP_OUTPUT;
 	if (type == F32 && insn->d.flags & TRANSCENDENTAL)
 		return 0;
-	/* The steps of a division keep the denormals that it has scaled. */
+	/* v_div_fmas never flushes its inputs. */
 	return bits(w->mode, type == F32 ? 4 : 6, 2) | (insn->d.flags & READS_VCC ? KEEP_INPUT : 0);
 }
 

@@ -201,7 +201,7 @@ static void put_result_in_half(struct decoded *d, bool high)
 {
 	d->mod.result_part = high ? PART_WORD_1 : PART_WORD_0;
 	d->mod.rest = REST_KEPT;
-	if (high)
+	if (high && d->flags & OP_SEL)
 		d->flags |= MOVES_RESULT;
 }
 
