@@ -72,6 +72,8 @@ gives 'conversions saturate' 'v_cvt_i32_f32 v1, 1e20; v_cvt_u32_f32 v2, -1.0; v_
 	v1.0=7fffffff v2.0=0 v3.0=0 v4.0=3c007bff v5.0=3f7fffff
 gives 'mixed precision' 'v_mov_b32 v2, 0x40003c00; v_fma_mixhi_f16 v1, 4.0, -v2, 0.5 op_sel:[0,1,0] op_sel_hi:[0,1,0]
 	v_mov_b32 v3, v1' v3.0=c7800100
+gives 'a huge quotient scales the denominator' 'v_mov_b32 v2, 0x71800000
+	v_div_scale_f32 v1, s[4:5], 1.0, 1.0, v2' v1.0=5f800000 s4=ffffffff
 gives '2 / pi' 'v_trig_preop_f64 v[2:3], 1.0, 0' v3.0=3fe45f30 v2.0=6dc9c882
 
 buffer='s_mov_b32 s0, 0x100; s_mov_b32 s1, 0x80000; s_mov_b64 s[2:3], 4'
