@@ -25,7 +25,7 @@ make_old_root() {
 builds() {
 	run "${sandbox[@]}" --ro-bind "$tmp/usr/src" /mnt --setenv PATH /usr/sbin:/usr/bin:/sbin:/bin \
 		sh -ec "$2"
-	check_eq "$1" "$status $(grep -iE 'warning|error' <<< "$stdout$stderr")" '0 ' ||
+	check "$1" test "$status $(grep -iE 'warning|error' <<< "$stdout$stderr")" = '0 ' ||
 		note "$stdout" "$stderr"
 }
 

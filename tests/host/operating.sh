@@ -34,6 +34,7 @@ nhc() {
 }
 
 stand_in scontrol :
+stand_in sinfo :
 stand_in slurmd 'for minor in 128 136 144; do
 	echo "slurmd: Gres Name=gpu Type=(null) Count=1 Index=$minor File=/dev/dri/renderD$minor Links=(null)" >&2
 done'
@@ -46,6 +47,13 @@ hook prolog
 check_eq 'but not for a job without GPUs' "$outcome" 0
 hook ''
 check_match 'the health check drains it too' "$outcome" '^1 drain unprotected'
+stand_in sinfo 'echo bad fan'
+hook ''
+check_match "and keeps an operator's reason" "$outcome" '^1 drain unprotected.* \(before: bad fan\)$'
+stand_in sinfo 'echo amdclean: residue'
+hook ''
+check_eq 'or its own first one' "$outcome" 1
+stand_in sinfo :
 nhc
 check_match 'NHC gets the reason' "$status ${stdout//$'\n'/|}" \
 	'^1 1 check_amdclean: unprotected: renderD128: [^|]*$'

@@ -18,6 +18,6 @@ check 'the target builds' clang-19 -g -O1 -D_GNU_SOURCE -fsanitize=fuzzer,addres
 	tests/fuzz/select.c tools/amdclean/{select,topology,sysfs,failure}.c -o "$tmp/fuzzer"
 run "$tmp/fuzzer" -seed=1 -runs="${FUZZ_RUNS:-100000}" -max_len=600 \
 	-artifact_prefix="$O/" "$tmp/corpus"
-check_eq 'no list breaks a selector' "$status" 0 || note "$stderr"
+check 'no list breaks a selector' test "$status" = 0 || note "$stderr"
 
 tap_done

@@ -87,7 +87,8 @@ static void explain_absent_module(struct failure *cause)
 		fail(cause, "not-loaded",
 		     "the module is not loaded, and this kernel wants it signed. Enrol DKMS's key with mokutil --import, then run: amdclean-setup enable");
 	else
-		fail(cause, "not-loaded", "the module is not loaded. Run: amdclean-setup enable");
+		fail(cause, "not-loaded",
+		     "the module is not loaded. Run modprobe amdclean, or for good: amdclean-setup enable");
 }
 
 /* Says why not, if amdgpu's isolation is on and still does not clean. */
