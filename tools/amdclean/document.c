@@ -3,8 +3,6 @@
 
 #include "document.h"
 
-#define FORMAT_VERSION 1
-
 void json_add_text(struct json_object *object, const char *key, const char *text)
 {
 	json_object_object_add(object, key, json_object_new_string(text));
@@ -26,7 +24,7 @@ struct json_object *json_new_document(void)
 {
 	struct json_object *document = json_object_new_object();
 
-	json_add_number(document, "version", FORMAT_VERSION);
+	json_add_number(document, "version", JSON_FORMAT_VERSION);
 	return document;
 }
 

@@ -7,6 +7,8 @@
 
 #include "topology.h"
 
+#define JSON_FORMAT_VERSION 1
+
 struct json_object *json_new_document(void);
 /* Frees it too. */
 void json_print_document(struct json_object *document);

@@ -2,6 +2,7 @@
 #include "clock.h"
 #include "errand.h"
 #include "host.h"
+#include "object/inspect.h"
 #include "program.h"
 #include "select.h"
 #include "status/prometheus.h"
@@ -106,6 +107,8 @@ static int run(const struct options *options, struct failure *failure)
 		return run_errand(&clean_errand, options, failure);
 	case COMMAND_VERIFY:
 		return run_errand(&verify_errand, options, failure);
+	case COMMAND_INSPECT:
+		return inspect(options->inspected, options->json, failure);
 	case COMMAND_BENCH:
 		return run_errand(&bench_errand, options, failure);
 	case COMMAND_REPORT:

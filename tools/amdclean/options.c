@@ -33,6 +33,8 @@ static const struct {
 	{ "clean", NULL, FIRST_COMMAND + COMMAND_CLEAN, "wipe the registers and local memory now" },
 	{ "verify", NULL, FIRST_COMMAND + COMMAND_VERIFY,
 	  "can the next process read what the last one left?" },
+	{ "inspect", "FILE", FIRST_COMMAND + COMMAND_INSPECT,
+	  "a code object's kernels, and the state that each leaves" },
 	{ "bench", NULL, FIRST_COMMAND + COMMAND_BENCH, "time a clean and a hand-over" },
 	{ "report", NULL, FIRST_COMMAND + COMMAND_REPORT,
 	  "measure the hardware, for a report to the maintainers" },
@@ -162,6 +164,12 @@ static void take(struct options *options, int id, const char *word, struct failu
 		break;
 	case OPTION_TIMEOUT:
 		set_timeout(options, trim(optarg), failure);
+		break;
+	case FIRST_COMMAND + COMMAND_INSPECT:
+		if (options->inspected)
+			fail(failure, "usage", "--inspect takes one file");
+		options->inspected = optarg;
+		set_command(options, COMMAND_INSPECT, failure);
 		break;
 	case STRAY_WORD:
 		fail(failure, "usage",

@@ -15,6 +15,7 @@ enum command {
 	COMMAND_LIST,
 	COMMAND_CLEAN,
 	COMMAND_VERIFY,
+	COMMAND_INSPECT,
 	COMMAND_BENCH,
 	COMMAND_REPORT,
 };
@@ -25,6 +26,7 @@ enum command {
  * @devices: the names of every --device, or NULL for all
  * @cleaner: CLEANER_NONE stands for "host": amdclean adds nothing
  * @payload_command: the words after "--", or NULL
+ * @inspected: the file of --inspect
  * @prometheus: where to write metrics, or NULL
  * @timeout: in nanoseconds
  * @timeout_given: if not, the time that @payload_command takes does not count
@@ -36,6 +38,7 @@ struct options {
 	char *devices;
 	enum cleaner cleaner;
 	char **payload_command;
+	const char *inspected;
 	const char *prometheus;
 	u64 timeout;
 	bool timeout_given;

@@ -1,0 +1,169 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# --inspect on sound files, against LLVM's own tools.
+. tests/lib/tap.sh
+. tests/objects/objects.bash
+
+# query FILE FILTER
+query() {
+	"$O/amdclean" --inspect "$1" --json | jq -rc "$2"
+}
+
+# This and the next print a sorted line "KERNEL FIELD VALUE" for each fact of the metadata.
+our_facts() {
+	# shellcheck disable=SC2016 # for jq
+	query "$1" '.objects[].kernels | to_entries[] | .key as $k | .value |
+		"\($k) name \(.name)", "\($k) threads \(.leaves.threads)",
+		(.metadata | to_entries[] | "\($k) \(.key) \(.value)"),
+		(.arguments | to_entries[] | .key as $a | .value | to_entries[] |
+			"\($k) argument\($a).\(.key) \(.value)")' | sort
+}
+
+llvm_facts() {
+	llvm-readelf-19 --notes "$1" | tr -d "'" | awk '
+	BEGIN {
+		n = split(".name name Name name .max_flat_workgroup_size threads " \
+			"MaxFlatWorkGroupSize threads .vgpr_count vgprs NumVGPRs vgprs " \
+			".agpr_count agprs .sgpr_count sgprs NumSGPRs sgprs " \
+			".group_segment_fixed_size lds GroupSegmentFixedSize lds " \
+			".private_segment_fixed_size scratch PrivateSegmentFixedSize scratch " \
+			".kernarg_segment_size kernarg KernargSegmentSize kernarg " \
+			".wavefront_size wavefront_size WavefrontSize wavefront_size " \
+			".offset offset .size size Size size .value_kind kind ValueKind kind " \
+			".type_name type TypeName type", words)
+		for (i = 1; i < n; i += 2)
+			field[words[i] ":"] = words[i + 1]
+		kernel = -1
+	}
+	/^  - / { kernel++; argument = -1; inside = 0 }
+	/^    [^ ]/ { inside = 0 }
+	/^      - / && $2 ~ /:$/ { argument++; inside = 1 }
+	{ sub(/^ *- /, "") }
+	kernel >= 0 && $1 in field { print kernel, (inside ? "argument" argument "." : "") field[$1], $2 }
+	' | sort
+}
+
+for target in gfx803 gfx900 gfx90a gfx942 gfx1100; do
+	for version in 4 5 6; do
+		file=$tmp/$target-$version
+		compile "$file" $target -mcode-object-version=$version 2> "$tmp/warnings"
+		check_eq "$target, version $version: as llvm-readelf --notes" \
+			"$(query "$file" '.objects[] | [.target, .code_object_version, (.kernels | length),
+				(.kernels[].disagreements[])]') $(our_facts "$file")" \
+			"[\"$target\",$version,5] $(llvm_facts "$file")"
+	done
+done
+gfx90a=$tmp/gfx90a-5 gfx942=$tmp/gfx942-5
+check_match 'that comparison has arguments in it' "$(llvm_facts "$gfx942")" '^1 argument3.offset 32$'
+
+version_2 "$tmp/v2"
+check_eq 'version 2: as llvm-readelf --notes' "$(our_facts "$tmp/v2" | grep -v offset)" \
+	"$(llvm_facts "$tmp/v2")"
+check_eq 'version 2: offsets follow from the alignments' \
+	"$(query "$tmp/v2" '[.objects[].kernels[1].arguments[].offset]')" '[0,8,12,32]'
+check_eq 'version 2: amd_kernel_code_t' \
+	"$(query "$tmp/v2" '.objects[].kernels | [.[2].descriptor.lds, .[3].descriptor.scratch,
+		.[4].descriptor.vgprs, .[4].descriptor.sgprs, .[].disagreements[]]')" '[4000,1204,104,80]'
+poke "$tmp/v2" 48 '\0'
+check_eq 'version 2: with no target in the header, that of its note' \
+	"$(query "$tmp/v2" '.objects[] | [.target, .code_object_version]')" '["gfx803",2]'
+
+# For workgroups of 256 without LDS, the compiler's waves a SIMD are our waves a CU over four.
+wrong=
+targets=$(llvm-mc-19 -triple=amdgcn -mcpu=help < /dev/null 2>&1 | awk '/ gfx.* - Select/ { print $1 }')
+for target in $targets; do
+	compile "$tmp/one" "$target" -c -mcode-object-version=6 \
+		-Rpass-analysis=kernel-resource-usage 2> "$tmp/remarks"
+	[ "$(query "$tmp/one" '.objects[] | [.target, (.kernels[4] | .leaves.workgroups *
+		64 / .descriptor.wavefront_size), .kernels[].disagreements[]] | join(" ")')" = \
+		"$target $(awk '/Occupancy/ { waves = $(NF - 1) } END { print waves - waves % step }' \
+			step=$((${#target} > 6 && ${target:3:1} == 1 ? 2 : 1)) "$tmp/remarks")" ] ||
+		wrong+=" $target"
+done
+check_eq "all $(wc -w <<< "$targets") targets of LLVM: name, granules and occupancy" \
+	"${targets:0:3}$wrong" gfx
+
+compile "$tmp/wave64" gfx1100 -mwavefrontsize64
+check_eq 'gfx1100 with 64 lanes' "$(query "$tmp/wave64" '.objects[].kernels[4] |
+	[.descriptor.wavefront_size, .descriptor.vgprs, .disagreements[]]')" '[64,104]'
+check_eq 'what a kernel leaves: 4 waves of 128 rows and 80 SGPRs, four times on a CU' \
+	"$(query "$gfx942" '.objects[].kernels[4].leaves | [.workgroup[], .cu[]]')" \
+	'[131072,1280,0,524288,5120,0]'
+check_eq 'LDS counts in granules, and limits the workgroups' \
+	"$(query "$gfx942" '.objects[].kernels[2].leaves | [.workgroup.lds, .workgroups]')" '[4096,16]'
+run "$O/amdclean" --inspect "$gfx942"
+check_match 'text: the object' "$status $stdout" '^0 gfx942, code object version 5, 5 kernels$'
+check_match 'text: both counts' "$stdout" '^  VGPRs +125 +128$'
+check_match 'text: the state' "$stdout" 'CU holds 4 at once: 524288 bytes of VGPRs, 5120 of SGPRs'
+check_match 'text: an argument' "$stdout" '^ +8 +4  by_value  float  factor$'
+
+llvm-strip-19 "$gfx942" -o "$tmp/stripped"
+check_eq 'a stripped object' "$(query "$tmp/stripped" .)" "$(query "$gfx942" .)"
+
+# edited SED_SCRIPT: the sample, with its assembly changed.
+compile "$tmp/sample.s" gfx942 -S
+edited() {
+	sed "$1" "$tmp/sample.s" | assemble "$tmp/edited"
+}
+for edit in 'vgprs .vgpr_count' 'agprs .agpr_count' 'sgprs .sgpr_count' \
+	'lds .group_segment_fixed_size' 'scratch .private_segment_fixed_size' \
+	'kernarg .kernarg_segment_size' 'wavefront_size .wavefront_size'; do
+	edited "s/${edit#* }: .*/${edit#* }: 256/"
+	check_eq "metadata that is wrong on ${edit% *}" \
+		"$(query "$tmp/edited" '[.objects[].kernels[].disagreements[]] | [length] + unique')" \
+		"[5,\"${edit% *}\"]"
+done
+edited 's/.sgpr_count: .*/.sgpr_count: 2/; s/.vgpr_count: .*/.vgpr_count: 256/'
+run "$O/amdclean" --inspect "$tmp/edited"
+check_match 'text: too few claimed' "$stdout" '^  SGPRs +2 +80  disagree$'
+check_match 'text: says which counts' "$stdout" 'disagree; the hardware obeys the descriptor'
+check_eq 'the state follows the descriptor' "$(query "$tmp/edited" '[.objects[].kernels[].leaves]')" \
+	"$(query "$gfx942" '[.objects[].kernels[].leaves]')"
+edited 's/.symbol: .*scale.kd/.symbol: other.kd/'
+check_eq 'metadata without a descriptor, and the reverse' \
+	"$(query "$tmp/edited" '[.objects[].kernels[] | select(.name == "scale") | .disagreements[]]')" \
+	'["no_descriptor","no_metadata"]'
+
+edited 's/.name: .*scale$/.name: AAAAAAAAAAAAAAAAAAAAAAAA/'
+poke "$tmp/edited" "$(grep -abo AAAAAAAAAAAAAAAAAAAAAAAA "$tmp/edited" | cut -d : -f 1)" \
+	'\e[2J"\n%s\0\xff\xc3\xb6\xe2\x80\xae\xc2\x9b'
+name='\x1b[2J"\x0a%s\x00\xffö\xe2\x80\xae\xc2\x9bAAAAAAA'
+check_eq 'a name stays text in JSON' "$(query "$tmp/edited" '.objects[].kernels[1].name')" "$name"
+check 'and on a terminal' grep -qxF "kernel $name" <("$O/amdclean" --inspect "$tmp/edited")
+
+both=$(query "$gfx90a" '.objects[]'; query "$gfx942" '.objects[]')
+check_bundle() {
+	check_eq "$1" "$(query "$2" '.objects | sort_by(.target)[] | del(.id)')" "$both"
+}
+bundle "$tmp/plain" "$gfx90a" "$gfx942"
+check_bundle 'an offload bundle' "$tmp/plain"
+check_eq 'its entries are named' "$(query "$tmp/plain" '.objects[1].id')" \
+	hipv4-amdgcn-amd-amdhsa--gfx942
+bundle "$tmp/zstd" "$gfx90a" "$gfx942" -compress
+check_bundle 'a compressed bundle' "$tmp/zstd"
+
+# LLVM prefers zstd, so the zlib stream comes out of a compressed section, after its 24-byte header.
+clang-19 -c -x c /dev/null -o "$tmp/host.o"
+llvm-objcopy-19 --add-section .debug_x="$tmp/plain" "$tmp/host.o" "$tmp/carrier"
+llvm-objcopy-19 --compress-debug-sections=zlib "$tmp/carrier"
+llvm-objcopy-19 --dump-section .debug_x="$tmp/section" "$tmp/carrier"
+{ printf 'CCOB\1\0\0\0'; tail -c +9 "$tmp/section" | head -c 4; tail -c +17 "$tmp/section"; } > "$tmp/zlib"
+check_bundle 'one of version 1, with zlib' "$tmp/zlib"
+{ printf 'CCOB\3\0\0\0\0\0\0\0\0\0\0\0'; tail -c +9 "$tmp/section"; } > "$tmp/wide"
+check_bundle 'one of version 3' "$tmp/wide"
+
+HOST=$tmp/host.o bundle "$tmp/sections" "$gfx90a" "$gfx942"
+check_bundle "a host's object file with a section for each target" "$tmp/sections"
+cat "$tmp/zstd" <(head -c 77 /dev/zero) "$tmp/plain" "$tmp/zlib" > "$tmp/fat"
+llvm-objcopy-19 --add-section .hip_fatbin="$tmp/fat" "$tmp/host.o" "$tmp/program"
+check_eq 'a HIP program with three bundles' "$(query "$tmp/program" '[.objects[].kernels | length]')" \
+	'[5,5,5,5,5,5]'
+compile "$tmp/bitcode" gfx90a -emit-llvm -c
+bundle "$tmp/mixed" "$tmp/bitcode" "$gfx942"
+check_eq 'bitcode in a bundle is reported as skipped' \
+	"$(query "$tmp/mixed" '[.objects[] | .skipped // .target]')" '["not an ELF file","gfx942"]'
+
+many_kernels "$tmp/many" 300
+check_eq 'the object of the bench' "$(our_facts "$tmp/many")" "$(llvm_facts "$tmp/many")"
+
+tap_done
