@@ -66,7 +66,8 @@ add_gpu() {
 			location_id $((0x$bus << 8 | function | index)) domain "$domain" \
 			drm_render_minor "$minor" fw_version "$mec" \
 			unique_id $((uuid + (uuid_step * (index + 1) << 32))) \
-			num_xcc $((xccs / partitions)) > "$NODES/$((next_node++))/properties"
+			num_xcc $((xccs / partitions)) > "$NODES/$next_node/properties"
+		next_node=$((next_node + 1))
 	done
 	echo "${zeros# }" > "$pci/enforce_isolation"
 }

@@ -77,7 +77,7 @@ for gpus in UNSET=1 SLURM_JOB_GPUS=; do
 	check_eq "with $gpus it touches nothing" "$outcome$(find "$tmp" -name '*.got')" 0
 done
 # shellcheck disable=SC2016 # must stay text
-for gpus in 3 0,7 -1 '$(id)' ,; do
+for gpus in 3 0,7 -1 '$(id)' ','; do
 	hook epilog "SLURM_JOB_GPUS=$gpus"
 	check_match "GPUs $gpus are in doubt, and nothing is verified" \
 		"$outcome$(cat "$tmp/amdclean.got" 2> /dev/null)" '^1 drain cannot tell which.*GRES_DEVICES$'

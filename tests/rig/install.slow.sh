@@ -12,8 +12,9 @@ done
 install_from() {
 	local way=$1
 
-	rig "${with_packages[]}" --sim cus=4 --timeout 1200 "${@:2}" -- "/src/tests/rig/cluster/install $way"
-	shows "$way: @it installs" install '0 '
+	rig "${with_packages[@]}" --sim cus=4 --timeout 1200 "${@:2}" \
+		-- "/src/tests/rig/cluster/install $way"
+	shows "$way: it installs" install '0 '
 	shows "$way: which loads nothing" installed '1 unprotected.*not loaded'
 	shows "$way: one command enables it" enable '0 protected'
 	shows "$way: the host verifies" verify '0 clean.*cleaner module'
