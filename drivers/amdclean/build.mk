@@ -31,3 +31,5 @@ all install: without-module
 endif
 
 .PHONY: module install-module without-module install
+
+include $(wildcard selftests/lib/residue.mk)

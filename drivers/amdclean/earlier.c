@@ -93,7 +93,7 @@ static bool kfd_has_freed(pid_t pid)
 int amdclean_earlier_update(struct amdclean_partition *partition)
 {
 	struct amdclean_holder *holder, *next;
-	int err = 0;
+	int err = 0, exited = 0;
 
 	if (!partition->adopted)
 		err = amdclean_path_for_each(KFD_PROCESSES, visit_process, partition);
@@ -110,7 +110,9 @@ int amdclean_earlier_update(struct amdclean_partition *partition)
 		next = next_earlier(partition, holder);
 		if (freed)
 			amdclean_holder_depart(holder);
+		else
+			exited += !amdclean_process_alive(&holder->process);
 	}
 	spin_unlock(&amdclean_lock);
-	return err;
+	return err ?: exited;
 }

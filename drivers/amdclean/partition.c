@@ -59,7 +59,8 @@ enum amdclean_state amdclean_partition_state(struct amdclean_partition *partitio
 		return AMDCLEAN_SHUT;
 	if (amdclean_live_holder(partition))
 		return AMDCLEAN_HELD;
-	if (!list_empty(&partition->holders) || !list_empty(&partition->departed))
+	if (!list_empty(&partition->holders) || !list_empty(&partition->departed) ||
+	    !READ_ONCE(partition->earlier_jobs_ended))
 		return AMDCLEAN_DRAINING;
 	return partition->dirty || partition->cleaning ? AMDCLEAN_CLEANING : AMDCLEAN_CLEAN;
 }
@@ -167,7 +168,7 @@ static struct drm_gem_object *unfinished_work(struct amdclean_partition *partiti
 		return buffer;
 	buffer = amdclean_find_busy_buffer(pci_get_drvdata(partition->node.pdev),
 					   partition->node.minor);
-	partition->earlier_jobs_ended = !buffer;
+	WRITE_ONCE(partition->earlier_jobs_ended, !buffer);
 	return buffer;
 }
 
@@ -198,19 +199,24 @@ static bool drain_and_clean(struct amdclean_partition *partition)
 	return due && !start;
 }
 
+/* Returns whether to come back. */
+static bool advance(struct amdclean_partition *partition)
+{
+	int exited = amdclean_earlier_update(partition);
+
+	if (exited < 0) {
+		shut(partition, "KFD's processes cannot be listed", exited);
+		return false;
+	}
+	if (exited)
+		schedule_timeout_idle(AMDCLEAN_TICK);
+	return drain_and_clean(partition) || exited;
+}
+
 static void work(struct work_struct *work)
 {
 	struct amdclean_partition *partition = container_of(work, typeof(*partition), work);
-	bool again = false, idle;
-	int err;
-
-	if (!READ_ONCE(partition->retired)) {
-		err = amdclean_earlier_update(partition);
-		if (err)
-			shut(partition, "KFD's processes cannot be listed", err);
-		else
-			again = drain_and_clean(partition);
-	}
+	bool again = !READ_ONCE(partition->retired) && advance(partition), idle;
 
 	spin_lock(&amdclean_lock);
 	if (again)

@@ -39,9 +39,15 @@ bool module_enforces(void)
 
 static int fail_as_busy(const struct partition *partition, struct failure *failure)
 {
-	long long pid = 0;
+	long long holders = 0, pid = 0;
 
+	sysfs_read_number(&holders, PARTITIONS "/%s/holders", partition->node);
 	sysfs_read_number(&pid, PARTITIONS "/%s/holder_pid", partition->node);
+	if (holders && !pid)
+		return fail(
+			failure, "busy",
+			"%s is busy: a process outside this container holds it. Try again between jobs",
+			partition->node);
 	if (!pid)
 		return fail(
 			failure, "busy",
@@ -149,6 +155,8 @@ int module_clean_now(const struct partition *partition, struct outcome *outcome)
 	error = write_when_free(partition, "clean", clock_now() + BUSY_PATIENCE);
 	if (error == EBUSY)
 		return fail_as_busy(partition, failure);
+	if (error == EOPNOTSUPP)
+		return fail_as_shut(partition, failure);
 	if (error)
 		return fail(
 			failure, error == EACCES ? "permission" : "module",
