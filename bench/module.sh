@@ -6,7 +6,7 @@ LIMIT=2 # percent of a submission
 
 for kernel in ${KERNELS:-stable backports}; do
 	figures=$(tools/vm/run --kernel "$kernel" --sim cus=4 -- gate-cost)
-	sed "s/^/$kernel: /" <<< "$figures"
+	echo "$kernel: ${figures//$'\n'/$'\n'$kernel: }"
 	awk -v limit=$LIMIT '/^gate cost:/ { cheap = $3 + 0 < limit } END { exit !cheap }' <<< "$figures"
 	grep -q ' 0 by doorbell, [1-9]' <<< "$figures"
 	grep -q ' 0 when idle, [1-9]' <<< "$figures"

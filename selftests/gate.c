@@ -94,7 +94,7 @@ SCENE(restore_takes_every_partition)
 	struct actor criu = cast((struct role){});
 
 	EXPECT_EQ(-EBUSY, act(&criu, restoring, KFD_CRIU_OP_RESTORE));
-	EXPECT_EQ(FIRST == last, counter(FIRST, "holders"));
+	EXPECT_EQ(last == FIRST, counter(FIRST, "holders"));
 	EXPECT_NE(-EBUSY, act(&criu, restoring, KFD_CRIU_OP_UNPAUSE));
 
 	dismiss(&holder);

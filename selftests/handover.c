@@ -13,16 +13,18 @@ FIXTURE_VARIANT(handover)
 };
 
 /* clang-format off */
-#define PAIRINGS(prefix, guarded) \
-	FIXTURE_VARIANT_ADD(handover, prefix##_rocr_rocr) { &rocr_api, &rocr_api, false, guarded }; \
-	FIXTURE_VARIANT_ADD(handover, prefix##_rocr_drm) { &rocr_api, &drm_api, false, guarded }; \
-	FIXTURE_VARIANT_ADD(handover, prefix##_drm_rocr) { &drm_api, &rocr_api, false, guarded }; \
-	FIXTURE_VARIANT_ADD(handover, prefix##_drm_drm) { &drm_api, &drm_api, false, guarded }; \
-	FIXTURE_VARIANT_ADD(handover, prefix##_rocr_killed) { &rocr_api, &drm_api, true, guarded }; \
-	FIXTURE_VARIANT_ADD(handover, prefix##_drm_killed) { &drm_api, &drm_api, true, guarded }
-
-PAIRINGS(unguarded, false);
-PAIRINGS(guarded, true);
+FIXTURE_VARIANT_ADD(handover, unguarded_rocr_rocr) { &rocr_api, &rocr_api, false, false };
+FIXTURE_VARIANT_ADD(handover, unguarded_rocr_drm) { &rocr_api, &drm_api, false, false };
+FIXTURE_VARIANT_ADD(handover, unguarded_drm_rocr) { &drm_api, &rocr_api, false, false };
+FIXTURE_VARIANT_ADD(handover, unguarded_drm_drm) { &drm_api, &drm_api, false, false };
+FIXTURE_VARIANT_ADD(handover, unguarded_rocr_killed) { &rocr_api, &rocr_api, true, false };
+FIXTURE_VARIANT_ADD(handover, unguarded_drm_killed) { &drm_api, &drm_api, true, false };
+FIXTURE_VARIANT_ADD(handover, guarded_rocr_rocr) { &rocr_api, &rocr_api, false, true };
+FIXTURE_VARIANT_ADD(handover, guarded_rocr_drm) { &rocr_api, &drm_api, false, true };
+FIXTURE_VARIANT_ADD(handover, guarded_drm_rocr) { &drm_api, &rocr_api, false, true };
+FIXTURE_VARIANT_ADD(handover, guarded_drm_drm) { &drm_api, &drm_api, false, true };
+FIXTURE_VARIANT_ADD(handover, guarded_rocr_killed) { &rocr_api, &rocr_api, true, true };
+FIXTURE_VARIANT_ADD(handover, guarded_drm_killed) { &drm_api, &drm_api, true, true };
 /* clang-format on */
 
 /* The last partition, so that in CPX this is not the PCI device's own node. */
@@ -32,7 +34,8 @@ TEST_F_TIMEOUT(handover, next_user, TIMEOUT)
 	struct latch *latch;
 	int last;
 
-	SET_SCENE(variant->guarded ? DEFAULTS : UNLOADED, false);
+	if (!set_scene(_metadata, variant->guarded ? DEFAULTS : UNLOADED, false))
+		return;
 	last = partition_count - 1;
 	latch = drm_share_latch(&partitions[last]);
 	reader = cast(bob(variant->reader, .partition = last));

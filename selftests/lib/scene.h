@@ -63,38 +63,31 @@ static inline void set_module(const char *parameters)
 		MUST(load_module(parameters));
 }
 
-/* Returns why the test must be skipped, or NULL once the module is as wanted, and all is idle. */
-static inline const char *set_scene(const char *parameters, bool disrupts)
+/* Returns once the module is as wanted and all is idle, or false if the test is skipped. */
+static inline bool set_scene(struct __test_metadata *_metadata, const char *parameters,
+			     bool disrupts)
 {
 	find_partitions();
 	if (geteuid() || !partition_count)
-		return "needs root and an MI300";
+		SKIP(return false, "needs root and an MI300");
 	if ((disrupts || !module_has(parameters)) && !may_disrupt())
-		return "would disturb the host: set AMDCLEAN_DISRUPTIVE=1";
+		SKIP(return false, "would disturb the host: set AMDCLEAN_DISRUPTIVE=1");
 
 	MUST(getrandom(&pattern, sizeof(pattern), 0) < 0);
 	pattern |= 0x40000001;
 	set_module(parameters);
 	for (int i = 0; *parameters && i < partition_count; i++)
 		MUST(!reaches(&partitions[i], "clean"));
-	return NULL;
+	return true;
 }
-
-#define SET_SCENE(parameters, disrupts)                                 \
-	do {                                                            \
-		const char *obstacle = set_scene(parameters, disrupts); \
-                                                                        \
-		if (obstacle)                                           \
-			SKIP(return, "%s", obstacle);                   \
-	} while (0)
 
 /* A test, with the module loaded as @parameters say. Its actors end with it. */
 #define SCENE_WITH(name, parameters, disrupts)                      \
 	static void play_##name(struct __test_metadata *_metadata); \
 	TEST_F_TIMEOUT(module, name, TIMEOUT)                       \
 	{                                                           \
-		SET_SCENE(parameters, disrupts);                    \
-		play_##name(_metadata);                             \
+		if (set_scene(_metadata, parameters, disrupts))     \
+			play_##name(_metadata);                     \
 	}                                                           \
 	static void play_##name(struct __test_metadata *_metadata)
 

@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# shellcheck shell=bash
+# The guest's side of module-faults.slow.sh. Run with a function's name, it is one step.
+# shellcheck source=tests/rig/module-guest.bash
+. /src/tests/rig/module-guest.bash
+
+# One user's job and then another's; fails if the second reads anything.
+hand_over() {
+	traffic 2 1 1 0 0 1 | grep '^finished=2 .* leaks=0 lost=0'
+}
+
+# What a user and an operator see of the first partition once it has settled.
+outcome() {
+	while read -r state < $FIRST/state && [ "$state" != clean ] && [ "$state" != shut ]; do
+		sleep 0.1
+	done
+	echo "$state: $(cat $FIRST/reason)"
+}
+
+# Starts a clean whose waves stand still until `simctl set hang=0`, with a job waiting for it.
+stall_clean() {
+	await_state clean
+	simctl set hang=1 > /dev/null
+	echo 1 > $FIRST/clean
+	traffic 1 1 1 0 0 1 > waiter.out 2>&1 &
+	waiter=$!
+	sleep 0.5
+}
+
+# Runs a command during a stalled clean, which goes on a second later.
+during_clean() {
+	stall_clean
+	"$@" &
+	sleep 1
+	simctl set hang=0 > /dev/null
+	wait $! && wait $waiter
+}
+
+load() {
+	simctl set skip_cu=1 > /dev/null
+	modprobe amdclean
+	local status=$?
+	simctl set defaults > /dev/null
+	dmesg | grep amdclean
+	return $status
+}
+
+strike() {
+	dmesg -C
+	await_state clean
+	simctl set "$1" > /dev/null
+	echo 1 > $FIRST/clean
+	outcome
+	dmesg | grep amdclean
+	traffic 1 1 1 0 0 1 2>&1
+	amdclean --verify --device renderD128 > /dev/null
+	echo "verify: $?"
+	simctl set defaults > /dev/null
+}
+
+recover() {
+	amdclean --clean && hand_over
+}
+
+kill_waiter() {
+	stall_clean
+	local job
+	job=$(pgrep -u 60001) && kill -9 "$job"
+	timeout 2 tail --pid "$waiter" -s 0.1 -f /dev/null
+	local status=$?
+	simctl set hang=0 > /dev/null
+	return $status
+}
+
+# The waiting job's file is older than the new mode, so it is refused.
+switch() {
+	local other=SPX
+
+	[ "$MODE" = CPX ] || other=CPX
+	during_clean sh -c "echo $other > $GPU/current_compute_partition"
+	grep 'error -13' waiter.out && switch_to "$MODE"
+}
+
+reset() {
+	during_clean cat /sys/kernel/debug/dri/0000:01:00.0/amdgpu_gpu_recover
+	outcome | grep '^clean' || amdclean --clean
+}
+
+unload() {
+	during_clean rmmod amdclean && modprobe amdclean
+}
+
+unbind() {
+	during_clean sh -c 'echo 0000:01:00.0 > /sys/bus/pci/drivers/amdgpu/unbind'
+	[ ! -e $FIRST ] && echo 0000:01:00.0 > /sys/bus/pci/drivers/amdgpu/bind
+}
+
+stuck() {
+	sleep 1
+	ps -eo stat=,args= | awk '/^D/'
+}
+
+[ $# = 0 ] || { "$@"; exit; }
+
+switch_to "$MODE"
+step load bash "$0" load
+modprobe amdclean
+for fault in $FAULTS; do
+	step "$fault" bash "$0" strike "$fault"
+	step "$fault-recovery" bash "$0" recover
+done
+for event in kill:kill_waiter switch reset unload unbind; do
+	step "${event%:*}" bash "$0" "${event#*:}"
+	step "${event%:*}-after" bash "$0" hand_over
+done
+step stuck bash "$0" stuck
