@@ -27,5 +27,6 @@
 	s_mov_b32	s[OTHERS], -1
 	s_atomic_add	s[OTHERS], s[RESIDENT:RESIDENT+1], 0 glc
 	s_waitcnt	lgkmcnt(0)
+	v_mov_b32	v0, 0
 	zero_sgprs 0, 8
 	s_endpgm

@@ -87,6 +87,7 @@ int main(void)
 
 	tap_ok(cleans_in_one_round() && report.jobs == 56 + 1,
 	       "a single clean of an SPX GPU is 56 jobs, and the gauge");
+	tap_eq(desk_cells_of(desk->process), 0, "it leaves nothing of its own");
 	written = desk->written;
 	tap_ok(cleans_in_one_round() && desk->written - written == 8 * 3 * 4,
 	       "the next writes only a nonce and two counters for each job");

@@ -11,7 +11,7 @@
 #include "runner.h"
 
 /*
- * One job, after a task whose receipts have shown the CUs. Its waves zero the few SGPRs that they
+ * One job, after a task whose receipts have shown the CUs. Its waves zero the registers that they
  * use. Returns -EPROTO if a CU has more registers, LDS or wave slots than gfx942.h says.
  */
 int amdclean_gauge(struct amdclean_runner *runner);
