@@ -112,7 +112,11 @@ static int give_cleaner_its_turn(struct verification *verification)
 
 static int run_payload(struct verification *verification, struct amdclean_gpu *gpu)
 {
-	return crew_await_program(to_host(verification)->assignment);
+	struct host_verification *host = to_host(verification);
+	const struct options *options = host->assignment->options;
+
+	return options->payload_command ? crew_await_program(host->assignment) :
+					  payload_run(&options->payload, &host->drm);
 }
 
 /* What the canaries' absence cannot show. */
@@ -164,7 +168,7 @@ void host_verify(struct assignment *assignment)
 		.leaving = leaving,
 		.clean = give_cleaner_its_turn,
 		.arrived = arrived,
-		.payload = assignment->options->payload_command ? run_payload : NULL,
+		.payload = options_have_payload(assignment->options) ? run_payload : NULL,
 	};
 	enum verdict verdict;
 

@@ -18,6 +18,7 @@ enum {
 	OPTION_DEVICE,
 	OPTION_JSON,
 	OPTION_MAP,
+	OPTION_PAYLOAD,
 	OPTION_PROMETHEUS,
 	OPTION_TIMEOUT,
 };
@@ -42,6 +43,8 @@ static const struct {
 	{ "version", NULL, FIRST_COMMAND + COMMAND_VERSION, "print the version" },
 	{ "cleaner", "NAME", OPTION_CLEANER,
 	  "verify host (the default), direct (ours) or driver (amdgpu's)" },
+	{ "payload", "NAME", OPTION_PAYLOAD,
+	  "verify with a real kernel too: conv5x10, winograd or spin" },
 	{ "map", NULL, OPTION_MAP, "draw each XCC's CUs after a verification" },
 	{ "device", "LIST", OPTION_DEVICE, "render nodes, PCI addresses or UUIDs (default: all)" },
 	{ "json", NULL, OPTION_JSON, "print JSON" },
@@ -157,6 +160,9 @@ static void take(struct options *options, int id, const char *word, struct failu
 	case OPTION_MAP:
 		options->map = true;
 		break;
+	case OPTION_PAYLOAD:
+		payload_parse(&options->payload, trim(optarg), failure);
+		break;
 	case OPTION_PROMETHEUS:
 		options->prometheus = optarg;
 		if (!*optarg)
@@ -192,7 +198,7 @@ static void take(struct options *options, int id, const char *word, struct failu
 
 static bool only_for_verify(int id)
 {
-	return id == OPTION_CLEANER || id == OPTION_MAP;
+	return id == OPTION_CLEANER || id == OPTION_MAP || id == OPTION_PAYLOAD;
 }
 
 static bool has_metrics(enum command command)
@@ -223,6 +229,9 @@ int options_parse(struct options *options, int argc, char **argv, struct failure
 		if (optind == argc)
 			fail(failure, "usage",
 			     "no program after --: name one, or leave the -- out");
+		if (payload_chosen(&options->payload))
+			fail(failure, "usage",
+			     "--payload and a program exclude each other: give one");
 	}
 
 	if (!options->command)
@@ -236,5 +245,5 @@ int options_parse(struct options *options, int argc, char **argv, struct failure
 
 bool options_have_payload(const struct options *options)
 {
-	return options->payload_command;
+	return options->payload_command || payload_chosen(&options->payload);
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "outcome.h"
+#include "payload/payload.h"
 
 enum command {
 	COMMAND_NONE,
@@ -25,6 +26,7 @@ enum command {
  * @command: what to do
  * @devices: the names of every --device, or NULL for all
  * @cleaner: CLEANER_NONE stands for "host": amdclean adds nothing
+ * @payload: the built-in one, if any
  * @payload_command: the words after "--", or NULL
  * @inspected: the file of --inspect
  * @prometheus: where to write metrics, or NULL
@@ -37,6 +39,7 @@ struct options {
 	enum command command;
 	char *devices;
 	enum cleaner cleaner;
+	struct payload payload;
 	char **payload_command;
 	const char *inspected;
 	const char *prometheus;

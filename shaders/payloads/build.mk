@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# A payload is a whole code object, with its descriptor and metadata, in the array NAME_object.
+PAYLOAD_FLAGS := -target amdgcn-amd-amdhsa -mcpu=gfx942:xnack- -mcode-object-version=5
+PAYLOAD_SOURCES := $(wildcard shaders/payloads/*.s shaders/payloads/*.cl)
+SHADER_ARRAYS += $(addsuffix _object.h,$(basename $(notdir $(PAYLOAD_SOURCES))))
+
+$(O)/%.gfx942.o: %.s
+	@mkdir -p $(@D)
+	clang$(LLVM_SUFFIX) $(PAYLOAD_FLAGS) -c -o $@ $<
+
+$(O)/%.gfx942.o: %.cl
+	@mkdir -p $(@D)
+	clang$(LLVM_SUFFIX) $(PAYLOAD_FLAGS) -nogpulib -O2 -cl-kernel-arg-info -Wall -Werror -c -o $@ $<
+
+# The comment section names the tools' builds, and would keep the arrays from reproducing.
+$(O)/%.hsaco: $(O)/%.gfx942.o
+	ld.lld$(LLVM_SUFFIX) -shared --no-undefined --strip-all -o $@ $<
+	llvm-objcopy$(LLVM_SUFFIX) --remove-section=.comment $@
+
+$(O)/include/%_object.h: $(O)/shaders/payloads/%.hsaco shaders/to-array
+	@mkdir -p $(@D)
+	shaders/to-array $(filter shaders/payloads/$*.%,$(PAYLOAD_SOURCES)) $*_object $< > $@

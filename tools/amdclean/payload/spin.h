@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Holds every CU for a while: a tenant that is in the way. */
+#ifndef PAYLOAD_SPIN_H
+#define PAYLOAD_SPIN_H
+
+#include "stage.h"
+
+#define SPIN_DEFAULT_COUNT 10000
+/* About half a second at 28 cycles a count and 2.1 GHz. amdgpu allows a job ten seconds or more. */
+#define SPIN_MAX_COUNT 40000000
+
+/* Leaves @stage clear. */
+int spin(struct stage *stage, u32 count);
+
+#endif
