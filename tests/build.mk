@@ -18,6 +18,9 @@ $(HOST_PROGRAMS): %: %.o
 host-packages:
 	@tools/vm/install-packages tools/vm/host-packages
 
+test-packages:
+	@tools/vm/install-packages tools/vm/host-packages tests/packages
+
 # A make of its own builds, since pkg-config knows a library only once it is installed.
 BUILD = @$(MAKE) -s --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
@@ -26,7 +29,7 @@ test-host: TESTS = $(or $(T),$(filter tests/host/%,$(QUICK_TESTS)))
 test-slow: TESTS = $(or $(T),$(SLOW_TESTS))
 soak: TESTS = $(or $(T),$(SOAK_TESTS))
 soak: export TEST_TIMEOUT ?= 86400
-test test-host test-slow soak: host-packages
+test test-host test-slow soak: test-packages
 	$(BUILD) $(TEST_DEPS) $(call programs_of,$(TESTS))
 	@O=$(O) tests/run $(TESTS)
 
@@ -37,7 +40,7 @@ test-sanitize: export UBSAN_OPTIONS := abort_on_error=1:print_stacktrace=1
 test-sanitize:
 	@$(MAKE) --no-print-directory O=$(O)/sanitize CFLAGS='-O2 -g $(SANITIZE)' test-host
 
-bench: host-packages
+bench: test-packages
 	$(BUILD) $(TEST_DEPS) $(BENCH_PROGRAMS)
 	@status=0; for bench in $(or $(T),$(sort $(wildcard bench/*.sh))); do \
 		echo "== $$bench"; O=$(abspath $(O)) $$bench || status=1; \
@@ -53,4 +56,5 @@ lint:
 html:
 	sphinx-build -q -W --keep-going -b html Documentation $(O)/html
 
-.PHONY: host-packages host-programs test test-host test-sanitize test-slow soak bench demo lint html
+.PHONY: host-packages test-packages host-programs
+.PHONY: test test-host test-sanitize test-slow soak bench demo lint html

@@ -50,8 +50,22 @@ use_tree() {
 	[ "$EUID" != 0 ] || sandbox+=(--cap-add ALL)
 }
 
+# Prints the address of apt's Debian mirror, if it knows one.
+debian_mirror() {
+	local uri
+
+	uri=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Identifier: Packages' | sed -n 1p)
+	case $uri in
+	mirror+file:*) awk '/^[a-z]/ { print $1; exit }' "${uri#mirror+file:}" ;;
+	*) echo "$uri" ;;
+	esac
+}
+
 make_root() {
-	"$vm/root/bootstrap" "$new/root.tar" "$@" 2> "$new/log" || {
+	# mmdebstrap does not read the host's apt.conf.
+	eval "$(apt-config shell http_proxy Acquire::http::Proxy https_proxy Acquire::https::Proxy)"
+	export http_proxy https_proxy
+	"$vm/root/bootstrap" "$new/root.tar" "$(debian_mirror)" "$@" 2> "$new/log" || {
 		tail -n 20 "$new/log" >&2
 		die "cannot make the Debian root; see $new/log"
 	}
