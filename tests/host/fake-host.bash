@@ -12,7 +12,8 @@ PCI=/sys/bus/pci/devices
 PATH=${O:-$PWD/build}:$PATH
 
 replace_dev() {
-	mount -t tmpfs fake /sys
+	# In a sticky directory a user could not open root's nodes to write.
+	mount -t tmpfs -o mode=755 fake /sys
 	touch /sys/{null,zero,full,urandom}
 	for name in null zero full urandom; do
 		mount --bind "/dev/$name" "/sys/$name"
