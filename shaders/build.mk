@@ -22,7 +22,7 @@ $(O)/include/%_shader.h: shaders/%.s $(wildcard shaders/*.inc) shaders/to-array
 	shaders/to-array $< $$arrays > $@
 
 shaders: $(SHADER_ARRAYS:%=$(O)/include/%)
-	cp $^ include/
+	cp $(SHADER_ARRAYS:%=$(O)/include/%) include/
 
 check-shaders: $(SHADER_ARRAYS:%=$(O)/include/%)
 	@for array in $(SHADER_ARRAYS); do \

@@ -4,6 +4,7 @@
 #define CREW_H
 
 #include <semaphore.h>
+#include <stdatomic.h>
 
 #include "options.h"
 #include "topology.h"
@@ -16,7 +17,7 @@ struct assignment {
 	void *figures; /* of --bench and --report */
 	pid_t parent;
 	pid_t worker;
-	_Atomic bool wants_program;
+	atomic_bool wants_program;
 	sem_t program_ended;
 };
 

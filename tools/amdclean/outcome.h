@@ -53,7 +53,7 @@ struct cu_verdict {
 struct outcome {
 	enum verdict verdict;
 	enum cleaner cleaner;
-	const char *_Atomic doing;
+	const char *doing;
 	struct failure failure;
 	struct file_figures file[AMDCLEAN_FILES];
 	u64 slot_residue;
