@@ -54,6 +54,7 @@ static size_t lay_out(struct xcc *xcc)
 struct xcc *xcc_get(u32 index)
 {
 	struct xcc *xcc = xccs[index];
+	size_t bytes;
 
 	if (xcc)
 		return xcc;
@@ -65,12 +66,10 @@ struct xcc *xcc_get(u32 index)
 	memset(xcc->wake, 0xff, sizeof(xcc->wake));
 	xcc_name_cus(xcc);
 
-	xcc->memory_bytes = lay_out(xcc);
-	xcc->memory = mmap(NULL, xcc->memory_bytes, PROT_READ | PROT_WRITE,
-			   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	if (xcc->memory == MAP_FAILED)
-		fatal("no memory for XCC %u: %m", index);
-	madvise(xcc->memory, xcc->memory_bytes, MADV_HUGEPAGE);
+	bytes = lay_out(xcc);
+	xcc->block = zalloc(bytes + PAGE_BYTES);
+	xcc->memory = xcc->block + -(uintptr_t)xcc->block % PAGE_BYTES;
+	madvise(xcc->memory, bytes, MADV_HUGEPAGE);
 	lay_out(xcc);
 	xccs[index] = xcc;
 	return xcc;
@@ -131,7 +130,7 @@ void shader_power_off(void)
 		if (!xccs[i])
 			continue;
 		for_each_file(xccs[i], audit_erase);
-		munmap(xccs[i]->memory, xccs[i]->memory_bytes);
+		free(xccs[i]->block);
 		free(xccs[i]);
 		xccs[i] = NULL;
 	}

@@ -178,8 +178,7 @@ struct xcc {
 	bool used; /* since its files were last erased */
 	struct tally tally;
 	struct cu cus[MAX_CUS];
-	void *memory;
-	size_t memory_bytes;
+	void *block, *memory; /* for all files and slots: as allocated, and aligned */
 };
 
 /* chip.c */
