@@ -199,3 +199,16 @@ DISRUPTIVE_SCENE(ftrace_cannot_be_switched_off)
 	write_text("1", "/proc/sys/kernel/ftrace_enabled");
 	EXPECT_NE(0, error);
 }
+
+/* A restore that was refused half way leaves the process no wider rights. */
+DISRUPTIVE_SCENE(refused_restore_gains_nothing)
+{
+	struct actor criu;
+
+	switch_to("CPX");
+	inside(alice(&drm_api, .partition = 1));
+	criu = inside((struct role){ .api = &kfd_api });
+	ASSERT_EQ(0, act(&criu, opening, 1));
+	EXPECT_EQ(-EBUSY, act(&criu, restoring, KFD_CRIU_OP_RESTORE));
+	EXPECT_EQ(-EBUSY, act(&criu, entering, 1));
+}

@@ -212,6 +212,15 @@ SCENE(descriptor_carries_no_claim)
 	dismiss(&holder);
 }
 
+SCENE(dropping_privilege_keeps_root_out)
+{
+	struct actor daemon = inside((struct role){ .api = &drm_api });
+
+	ASSERT_EQ(0, act(&daemon, becoming, BOB));
+	EXPECT_EQ(0, act(&daemon, entering, 0));
+	EXPECT_EQ(-EBUSY, visit((struct role){ .api = &drm_api }));
+}
+
 SCENE(reservation_makes_others_wait)
 {
 	struct actor verifier = at_gate((struct role){ .api = &drm_api });

@@ -242,8 +242,6 @@ static void enter(struct amdclean_partition *partition, struct waiter *waiter)
 	if (!holder) {
 		swap(holder, waiter->holder);
 		amdclean_holder_add(holder);
-	} else if (waiter->holder->kind == AMDCLEAN_BY_RESTORE) {
-		WRITE_ONCE(holder->kind, AMDCLEAN_BY_RESTORE);
 	}
 	holder->calls++;
 }

@@ -107,7 +107,7 @@ static int claim_all_allowed(struct kfd_process *process, struct xarray *claimed
 		allowed = amdclean_device_cgroup_allows(partition);
 		if (allowed)
 			err = xa_reserve(claimed, minor, GFP_KERNEL) ?:
-				      amdclean_claim(partition, AMDCLEAN_BY_RESTORE, process);
+				      amdclean_claim(partition, AMDCLEAN_BY_KFD, process);
 		if (allowed && !err)
 			xa_store(claimed, minor, partition, GFP_KERNEL);
 		else
@@ -129,8 +129,11 @@ static int criu(struct file *file, struct kfd_process *process, void *data)
 	int err = 0;
 
 	xa_init(&claimed);
-	if (args->op == CRIU_OP_RESTORE)
+	if (args->op == CRIU_OP_RESTORE) {
 		err = claim_all_allowed(process, &claimed);
+		if (!err)
+			amdclean_holders_mark_restored(process);
+	}
 	xa_for_each(&claimed, index, partition)
 		end_claim(partition, process, !err);
 	xa_destroy(&claimed);

@@ -109,6 +109,17 @@ void amdclean_holders_sweep(struct amdclean_partition *partition)
 			amdclean_holder_depart(holder);
 }
 
+void amdclean_holders_mark_restored(const void *key)
+{
+	struct amdclean_holder *holder;
+
+	spin_lock(&amdclean_lock);
+	hash_for_each_possible(holders_by_key, holder, by_key, (unsigned long)key)
+		if (holder->key == key)
+			WRITE_ONCE(holder->kind, AMDCLEAN_BY_RESTORE);
+	spin_unlock(&amdclean_lock);
+}
+
 void amdclean_holders_release(const void *key)
 {
 	struct amdclean_holder *holder;

@@ -54,6 +54,8 @@ void amdclean_holder_free(struct amdclean_holder *holder);
 
 /* Whether the caller holds a partition by @key already. Takes no lock. */
 bool amdclean_holds(const void *key, enum amdclean_holder_kind kind);
+/* Once @key holds every partition that it may use. */
+void amdclean_holders_mark_restored(const void *key);
 /* The driver is freeing @key. Does not sleep. */
 void amdclean_holders_release(const void *key);
 /* Frees those departed whose jobs have ended. Returns the witness of one that is left, or NULL. */

@@ -166,14 +166,18 @@ static bool is_foreign(const struct amdclean_node *wanted)
 	return wanted->pdev ? !is_ours(wanted->pdev) : !!xa_load(&foreign_gpu_ids, wanted->gpu_id);
 }
 
-/* amdgpu may add a KFD node well after its probe, so a miss is worth a scan. */
+/* amdgpu may add a KFD node well after its probe, so a miss is worth a scan, once a second. */
 static struct amdclean_partition *look_again(const struct amdclean_node *wanted)
 {
 	struct amdclean_partition *partition = find(wanted, 0);
+	static u64 next_scan;
 
 	if (partition || stopped || is_foreign(wanted))
 		return partition;
-	add_new_partitions();
+	if (time_after64(get_jiffies_64(), next_scan)) {
+		add_new_partitions();
+		next_scan = get_jiffies_64() + HZ;
+	}
 	partition = find(wanted, 0);
 	if (partition || is_foreign(wanted) || !amdclean_enforcing())
 		return partition;
@@ -377,26 +381,30 @@ int amdclean_registry_init(void)
 
 int amdclean_registry_start(void)
 {
-	unsigned long deadline = jiffies + AMDCLEAN_PATIENCE, minor;
+	unsigned long deadline = jiffies + AMDCLEAN_PATIENCE, minor = 0;
+	const struct amdclean_node any = {};
 	struct amdclean_partition *partition;
 	unsigned int count = 0, failed = 0;
 	int err = add_new_partitions();
 
-	xa_for_each(&partitions, minor, partition) {
-		count++;
-		failed += amdclean_partition_settle(partition, deadline) == AMDCLEAN_SHUT &&
-			  !partition->node.isolation;
-	}
 	if (err)
 		return err;
+	WRITE_ONCE(started, true);
+	up(&turn);
+
+	while ((partition = find(&any, minor))) {
+		count++;
+		if (amdclean_partition_settle(partition, deadline) == AMDCLEAN_SHUT)
+			failed += !partition->node.isolation;
+		minor = partition->node.minor + 1;
+		amdclean_partition_put(partition);
+	}
 	if (failed == count) {
 		pr_err("%s\n", count ? "no partition can be cleaned" : "no MI300 (gfx942) is here");
 		return count ? -EIO : -ENODEV;
 	}
-
-	pr_info("%s %u partitions\n", amdclean_enforcing() ? "guarding" : "auditing", count);
-	WRITE_ONCE(started, true);
-	up(&turn);
+	pr_info("%s %u partition%s\n", amdclean_enforcing() ? "guarding" : "auditing", count,
+		count > 1 ? "s" : "");
 	return 0;
 }
 
@@ -405,7 +413,7 @@ void amdclean_registry_stop(void)
 	unsigned long deadline = jiffies + UNLOAD_PATIENCE, minor;
 	struct amdclean_partition *partition;
 
-	/* A start that failed still has the turn. */
+	/* Until the first scan has succeeded, the turn is ours already. */
 	if (started)
 		down(&turn);
 	xa_for_each(&partitions, minor, partition)

@@ -78,10 +78,24 @@ bool amdclean_descends_from(const struct amdclean_process *process)
 	return task;
 }
 
+/* A holder that has dropped its privilege must not be joined by root. */
+static bool has_changed_user(const struct amdclean_process *process)
+{
+	struct task_struct *task;
+	bool changed;
+
+	rcu_read_lock();
+	task = pid_task(process->pid, PIDTYPE_TGID);
+	changed = task && !uid_eq(__task_cred(task)->uid, process->uid);
+	rcu_read_unlock();
+	return changed;
+}
+
 static bool same_user(const struct amdclean_process *a, const struct amdclean_process *b)
 {
 	return uid_eq(a->uid, b->uid) && uid_eq(a->euid, b->euid) &&
-	       ns_of_pid(a->pid) == ns_of_pid(b->pid);
+	       ns_of_pid(a->pid) == ns_of_pid(b->pid) && !has_changed_user(a) &&
+	       !has_changed_user(b);
 }
 
 bool amdclean_same_tenant(const struct amdclean_process *a, const struct amdclean_process *b)

@@ -82,7 +82,10 @@ switch() {
 }
 
 reset() {
-	during_clean cat /sys/kernel/debug/dri/0000:01:00.0/amdgpu_gpu_recover
+	stall_clean
+	cat /sys/kernel/debug/dri/0000:01:00.0/amdgpu_gpu_recover
+	simctl set hang=0 > /dev/null
+	wait "$waiter"
 	outcome | grep '^clean' || amdclean --clean
 }
 

@@ -14,7 +14,7 @@ declare -A outcomes=(
 )
 
 for kernel in $KERNELS; do
-	for mode in SPX CPX; do
+	for mode in $MODES; do
 		on="$kernel, $mode"
 		rig --kernel "$kernel" --param lockup_timeout=5000 --sim cus=4 -- \
 			"MODE=$mode FAULTS='${!outcomes[*]}' bash /src/tests/rig/module-faults.bash"

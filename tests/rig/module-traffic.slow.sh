@@ -5,7 +5,7 @@
 LOADS=20
 
 for kernel in $KERNELS; do
-	for mode in SPX CPX; do
+	for mode in $MODES; do
 		on="$kernel, $mode"
 		# A load counts from its first clean: jobs that were there before it never met the gate.
 		rig --kernel "$kernel" --sim cus=4 -- "$PRELUDE

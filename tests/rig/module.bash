@@ -4,6 +4,8 @@
 # shellcheck source=tests/lib/rig.sh
 . tests/lib/rig.sh
 
+MODES=${MODES:-SPX CPX}
+
 # Put this before a guest's command.
 PRELUDE=". /src/tests/rig/module-guest.bash"
 
