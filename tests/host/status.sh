@@ -136,7 +136,7 @@ keeps_metrics 'a link' 'symbolic link' amdclean --prometheus "$tmp/out/link"
 mount -t tmpfs -o size=4k full "$tmp/out"
 echo old > "$metrics"
 keeps_metrics 'a full disk' 'No space left' amdclean --prometheus "$metrics"
-mount -o remount,ro "$tmp/out"
+mount -o remount,bind,ro "$tmp/out"
 keeps_metrics 'a read-only disk' 'Read-only' amdclean --prometheus "$metrics"
 umount "$tmp/out"
 run sh -c 'amdclean > /dev/full'
