@@ -32,7 +32,10 @@ building_out_of_srctree := 1
 RUNNER_PATH := $(INSTALL_PATH)
 override INSTALL_PATH := $(RUNNER_PATH)/amdclean
 
-$(shell mkdir -p $(OUTPUT))
+# <linux/kfd_ioctl.h> includes <drm/drm.h>, which some distributions have only under libdrm's name.
+CFLAGS += -idirafter $(OUTPUT)/uapi
+$(shell mkdir -p $(OUTPUT)/uapi && ln -sfn $$(pkg-config --variable=includedir libdrm)/libdrm $(OUTPUT)/uapi/drm)
+
 include $(KERNEL_SOURCE)/$(FRAME)/lib.mk
 include $(wildcard *.mk)
 
