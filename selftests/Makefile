@@ -16,11 +16,16 @@ TEST_GEN_PROGS_EXTENDED := $(HELPERS)
 TEST_PROGS := $(wildcard *.sh)
 TEST_FILES := $(wildcard lib)
 
-CFLAGS += -O2 -g -Wall -Wextra -Wno-unused-parameter -pthread
+CFLAGS += -O2 -g -Wall -Wextra -Wno-unused-parameter -pthread -D_GNU_SOURCE=
 CFLAGS += -isystem $(KERNEL_SOURCE)/$(FRAME) -I. -I../include $(shell pkg-config --cflags libdrm_amdgpu)
 LDLIBS += -Wl,--as-needed $(shell pkg-config --libs libdrm_amdgpu libdrm)
 LOCAL_HDRS += $(wildcard *.h lib/*.h helpers/*.h ../include/*.h)
 vpath %.c helpers
+
+# AMD's packages put ROCr here; a distribution's need no flags.
+ROCM_PATH ?= $(wildcard /opt/rocm)
+CFLAGS += $(ROCM_PATH:%=-isystem %/include)
+LDFLAGS += $(foreach rocm,$(ROCM_PATH),-L$(rocm)/lib -Wl,-rpath,$(rocm)/lib)
 
 # A program that includes ROCr's header gets its library.
 ROCR_PROGRAMS := $(basename $(notdir $(shell grep -l 'hsa\.h' /dev/null $(wildcard *.c helpers/*.c))))
