@@ -3,12 +3,12 @@
 OUTPUT ?= $(abspath ../build/selftests)
 INSTALL_PATH ?= $(OUTPUT)/install
 
-# The kselftest frame comes from a kernel's source: a tree, or else the distribution's archive.
+# The kselftest frame comes from the source of Linux 6.12 or later: a tree, or else the distribution's archive.
 FRAME := tools/testing/selftests
 KERNEL_SOURCE ?= $(patsubst %/$(FRAME)/lib.mk,%,$(firstword \
 	$(wildcard /usr/src/linux/$(FRAME)/lib.mk /usr/src/linux-source-*/$(FRAME)/lib.mk) \
 	$(OUTPUT)/linux/$(FRAME)/lib.mk))
-KERNEL_ARCHIVE ?= $(lastword $(sort $(wildcard /usr/src/linux-source-*.tar.*)))
+KERNEL_ARCHIVE ?= $(lastword $(shell ls -v /usr/src/linux-source-*.tar.* 2> /dev/null))
 
 HELPERS := $(basename $(notdir $(wildcard helpers/*.c)))
 TEST_GEN_PROGS := $(basename $(wildcard *.c))
@@ -45,7 +45,7 @@ include $(KERNEL_SOURCE)/$(FRAME)/lib.mk
 include $(wildcard *.mk)
 
 $(OUTPUT)/linux/$(FRAME)/lib.mk:
-	$(if $(KERNEL_ARCHIVE),,$(error No kernel source: install linux-source, or set KERNEL_SOURCE))
+	$(if $(KERNEL_ARCHIVE),,$(error No kernel source: install linux-source-6.12, or set KERNEL_SOURCE))
 	mkdir -p $(OUTPUT)/linux
 	tar -xf $(KERNEL_ARCHIVE) -C $(OUTPUT)/linux --strip-components=1 --wildcards \
 		--no-wildcards-match-slash '*/$(FRAME)/lib.mk' '*/$(FRAME)/*kselftest*'
