@@ -10,8 +10,7 @@ packages='dkms linux-headers-amd64 make gcc libc6-dev pkgconf libdrm-dev libjson
 make_old_root() {
 	local mirror
 
-	# shellcheck disable=SC2016 # $(REPO_URI) is apt's
-	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+	mirror=$(debian_mirror)
 	mmdebstrap --quiet --variant=essential --format=tar --include="$(xargs <<< "$packages")" \
 		"$1" "$new/root.tar" ${mirror:+"deb $mirror $1 main"} 2> "$new/log" ||
 		die "cannot make a root of Debian $1; see $new/log"
