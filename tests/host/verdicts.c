@@ -89,6 +89,30 @@ static void test_sticky_cells(void)
 	}
 }
 
+/* Returns whether the probe saw data, and all that it wrote for the CPU in @receipts. */
+static bool probe_secrets(u32 secret_seed, char *receipts)
+{
+	static struct amdclean_coverage planted;
+	static struct findings findings;
+	struct desk *desk = desk_new(1, DESK_MIN_CUS, "seed=1");
+
+	survey_plant(&desk->gpu, secret_seed, &planted);
+	desk_next_process(desk);
+	survey_probe(&desk->gpu, 1 << 29, &findings);
+	desk->gpu.ops->read_receipts(&desk->gpu, 0, receipts, AMDCLEAN_RECEIPTS_BYTES(1));
+	return findings.cu->file[AMDCLEAN_VGPR].data && findings.cu->file[AMDCLEAN_SGPR].data &&
+	       findings.cu->file[AMDCLEAN_LDS].data;
+}
+
+static void test_secrecy(void)
+{
+	static char one[AMDCLEAN_RECEIPTS_BYTES(1)], other[sizeof(one)];
+
+	tap_ok(probe_secrets(0x1234567, one) && probe_secrets(0x7654321, other) &&
+		       !memcmp(one, other, sizeof(one)),
+	       "what the probe returns does not depend on the data that it finds");
+}
+
 int main(void)
 {
 	expect_full_answers(1, 38, "seed=1");
@@ -97,5 +121,6 @@ int main(void)
 	tap_ok(proves_clean(desk_new(2, CUS, "seed=4"), CLEANER_DRIVER), "the drop-in is clean");
 	test_placements();
 	test_sticky_cells();
+	test_secrecy();
 	return tap_done();
 }
