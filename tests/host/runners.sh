@@ -50,4 +50,20 @@ refused "package's name" --package 'a;b' -- true
 refused 'cannot read' --file /nonexistent -- true
 refused 'not a file' --amdgpu /nonexistent -- true
 refused 'no_such_option' --sim no_such_option=1 -- true
+
+# With an empty cache the runner starts on the Debian root; a stand-in for mmdebstrap holds it there.
+mkdir "$tmp/bin" "$tmp/tmp"
+mkfifo "$tmp/started"
+printf '#!/bin/sh\nexec sleep 600 3> %s\n' "$tmp/started" > "$tmp/bin/mmdebstrap"
+chmod +x "$tmp/bin/mmdebstrap"
+for signal in INT KILL; do
+	PATH=$tmp/bin:$PATH TMPDIR=$tmp/tmp RIG_CACHE=$tmp/cache \
+		env --default-signal tools/vm/run -- true 2> /dev/null &
+	exec {started}< "$tmp/started"
+	kill -$signal $!
+	wait $! 2> /dev/null
+	check "SIG$signal ends a set-up too" timeout 30 cat <&$started
+	check_eq "and leaves no file" "$(ls "$tmp/tmp")" ""
+done
+check_eq "half a root is never used" "$(find "$tmp/cache" -maxdepth 1 -name 'root-*' ! -name '*.*')" ""
 tap_done

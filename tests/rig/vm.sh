@@ -103,6 +103,6 @@ for signal in INT TERM KILL; do
 		sleep 0.1
 	done
 	check_eq "SIG$signal leaves no process" "$(alive "$family")" ""
-	[ $signal = KILL ] || check_eq "SIG$signal leaves no file" "$(ls "$tmp/tmp")" ""
+	check_eq "SIG$signal leaves no file" "$(ls "$tmp/tmp")" ""
 done
 tap_done
