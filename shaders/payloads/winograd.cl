@@ -6,22 +6,11 @@
  * is 32 tiles by 32 filters. For 16 channels at a time, each thread transforms one input tile and
  * one filter into LDS, which that fills; then it accumulates one tile for two filters.
  */
+#include "payload/winograd_flags.h"
+
 #define BLOCK	32
 #define CHUNK	16
 #define THREADS (BLOCK * CHUNK)
-
-enum flag {
-	REVERSE_ROWS = 1 << 0,
-	REVERSE_COLUMNS = 1 << 1,
-	SWAP_FILTER = 1 << 2,
-	SWAP_IN = 1 << 3,
-	SWAP_OUT = 1 << 4,
-	BIAS = 1 << 7,
-	LEAKY_RELU = 1 << 8,
-	STRIDES = 1 << 9,
-	GROUP_STRIDES = 1 << 10,
-	OFFSETS = 1 << 13,
-};
 
 /* Strides are in bytes, and a tensor is smaller than 2 GiB. */
 struct tensor {

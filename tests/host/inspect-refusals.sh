@@ -107,6 +107,11 @@ changed "$tmp/plain" 24 '\x01\x10'
 refused 'limit: entries of a bundle' "$tmp/bad" 'more than 4096 entries'
 changed "$tmp/packed" 12 '\1\0\0\x40'
 refused 'limit: an unpacked bundle' "$tmp/bad" 'more than 1024 MiB'
+cp "$tmp/plain" "$tmp/padded"
+truncate -s 32M "$tmp/padded"
+pack "$tmp/small" "$tmp/padded" zstd
+for _ in {1..40}; do cat "$tmp/small"; done > "$tmp/bad"
+refused 'limit: all unpacked bundles' "$tmp/bad" '256 times its size'
 with_metadata "$kernels" '.byte 0xdd, 0, 0x03, 0xd0, 0x91'
 refused 'limit: kernels in the metadata' "$tmp/bad" 'more than 250000 kernels'
 { echo .rodata; seq -f 'k%.0f.kd:' 250001; echo .zero 64; } | assemble "$tmp/bad"

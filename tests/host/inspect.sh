@@ -141,17 +141,12 @@ check_eq 'its entries are named' "$(query "$tmp/plain" '.objects[1].id')" \
 	hipv4-amdgcn-amd-amdhsa--gfx942
 bundle "$tmp/zstd" "$gfx90a" "$gfx942" -compress
 check_bundle 'a compressed bundle' "$tmp/zstd"
+pack "$tmp/wide" "$tmp/plain" zlib
+check_bundle 'one of version 3, with zlib' "$tmp/wide"
+{ printf 'CCOB\1\0\0\0'; tail -c +17 "$tmp/wide" | head -c 4; tail -c +25 "$tmp/wide"; } > "$tmp/zlib"
+check_bundle 'one of version 1' "$tmp/zlib"
 
-# LLVM prefers zstd, so the zlib stream comes out of a compressed section, after its 24-byte header.
 clang-19 -c -x c /dev/null -o "$tmp/host.o"
-llvm-objcopy-19 --add-section .debug_x="$tmp/plain" "$tmp/host.o" "$tmp/carrier"
-llvm-objcopy-19 --compress-debug-sections=zlib "$tmp/carrier"
-llvm-objcopy-19 --dump-section .debug_x="$tmp/section" "$tmp/carrier"
-{ printf 'CCOB\1\0\0\0'; tail -c +9 "$tmp/section" | head -c 4; tail -c +17 "$tmp/section"; } > "$tmp/zlib"
-check_bundle 'one of version 1, with zlib' "$tmp/zlib"
-{ printf 'CCOB\3\0\0\0\0\0\0\0\0\0\0\0'; tail -c +9 "$tmp/section"; } > "$tmp/wide"
-check_bundle 'one of version 3' "$tmp/wide"
-
 HOST=$tmp/host.o bundle "$tmp/sections" "$gfx90a" "$gfx942"
 check_bundle "a host's object file with a section for each target" "$tmp/sections"
 cat "$tmp/zstd" <(head -c 77 /dev/zero) "$tmp/plain" "$tmp/zlib" > "$tmp/fat"

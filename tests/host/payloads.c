@@ -207,6 +207,8 @@ static void test_spin(void)
 	tap_ok(few && many > 5 * few, "spin lasts as long as its count says");
 	tap_ok((many - few) / 10000 * SPIN_MAX_COUNT < 2100000000,
 	       "modelled, it ends within a second");
+	tap_ok(spin(&stage, SPIN_MAX_COUNT), "one that overruns is a failure: %s", failure.reason);
+	failure = (struct failure){};
 	desk->drop = drop_second_xcc;
 	tap_ok(spin(&stage, 1) && strstr(failure.message, "did not finish"),
 	       "a job that did not run fails it");

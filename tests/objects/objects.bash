@@ -25,6 +25,17 @@ bundle() {
 		-input="$3" -targets="host-x86_64-unknown-linux-gnu,$hip-gfx90a,$hip-gfx942" "${@:4}"
 }
 
+# pack OUTPUT FILE zlib|zstd: a compressed bundle of version 3. The stream comes out of a compressed
+# section, whose header ends as that bundle's does: with the plain size and eight more bytes.
+pack() {
+	clang-19 -c -x c /dev/null -o "$1.o"
+	llvm-objcopy-19 --add-section .debug_x="$2" "$1.o"
+	llvm-objcopy-19 --compress-debug-sections="$3" "$1.o"
+	llvm-objcopy-19 --dump-section .debug_x="$1.section" "$1.o"
+	{ printf 'CCOB\3\0\0\0\0\0\0\0\0\0\0\0'; tail -c +9 "$1.section"; } > "$1"
+	[ "$3" = zlib ] || poke "$1" 6 '\1'
+}
+
 # poke FILE OFFSET BYTES, in printf's notation
 poke() {
 	printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none

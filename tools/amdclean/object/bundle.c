@@ -16,7 +16,7 @@ struct search {
 	struct failure *failure;
 	struct failure first_skipped;
 	u64 objects;
-	u64 unpacked_bytes;
+	u64 may_unpack;
 };
 
 static bool is_bundle(struct span bytes)
@@ -93,18 +93,14 @@ static int visit_plain_bundle(struct search *search, struct span *rest)
 static int visit_packed_bundle(struct search *search, struct span *rest)
 {
 	struct span bundle;
-	char *unpacked = unpack_bundle(rest, &bundle.bytes, search->failure);
+	char *unpacked = unpack_bundle(rest, search->may_unpack, &bundle.bytes, search->failure);
 	int err;
 
 	if (!unpacked)
 		return -1;
 	bundle.at = unpacked;
-	search->unpacked_bytes += bundle.bytes;
-	if (search->unpacked_bytes > MAX_TOTAL_UNPACKED_BYTES)
-		err = fail(search->failure, "limit", "the bundles unpack to more than %llu MiB",
-			   MAX_TOTAL_UNPACKED_BYTES / MIB);
-	else
-		err = visit_plain_bundle(search, &bundle);
+	search->may_unpack -= bundle.bytes;
+	err = visit_plain_bundle(search, &bundle);
 	free(unpacked);
 	return err;
 }
@@ -164,7 +160,11 @@ static int visit_elf(struct search *search, struct span file)
 
 int visit_code_objects(struct span file, struct visitor *visitor, struct failure *failure)
 {
-	struct search search = { .visitor = visitor, .failure = failure };
+	struct search search = {
+		.visitor = visitor,
+		.failure = failure,
+		.may_unpack = MAX_UNPACKED_BYTES + MAX_UNPACKED_RATIO * (u64)file.bytes,
+	};
 
 	if (!file.bytes)
 		return fail(failure, "file", "the file is empty");

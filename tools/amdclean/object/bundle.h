@@ -6,9 +6,9 @@
 #include "object.h"
 
 #define MAX_BUNDLE_ENTRIES 4096
-/* Of one compressed bundle, and of all in a file. */
-#define MAX_UNPACKED_BYTES	 (1024 * MIB)
-#define MAX_TOTAL_UNPACKED_BYTES (16384 * MIB)
+/* Of one compressed bundle. All in a file get that once, and a multiple of the file's size. */
+#define MAX_UNPACKED_BYTES (1024 * MIB)
+#define MAX_UNPACKED_RATIO 256
 
 /**
  * struct visitor - what to do with each entry of a file

@@ -61,7 +61,7 @@ static size_t unpack_zstd(struct span packed, char *to, size_t bytes)
 	return ZSTD_decompress(to, bytes, packed.at, used) == bytes ? used : 0;
 }
 
-char *unpack_bundle(struct span *rest, size_t *bytes, struct failure *failure)
+char *unpack_bundle(struct span *rest, u64 allowance, size_t *bytes, struct failure *failure)
 {
 	u64 method = 0, plain_bytes = 0;
 	struct span stream;
@@ -70,6 +70,12 @@ char *unpack_bundle(struct span *rest, size_t *bytes, struct failure *failure)
 
 	if (take_header(rest, &method, &plain_bytes, failure))
 		return NULL;
+	if (plain_bytes > allowance) {
+		fail(failure, "limit",
+		     "its bundles unpack to more than %llu MiB and %d times its size",
+		     MAX_UNPACKED_BYTES / MIB, MAX_UNPACKED_RATIO);
+		return NULL;
+	}
 	plain = malloc(plain_bytes ?: 1);
 	if (!plain) {
 		fail(failure, "system", "out of memory");

@@ -8,6 +8,6 @@
 
 bool is_packed(struct span bytes);
 /* Returns the plain bundle, for free(), and moves @rest past the compressed one; or NULL. */
-char *unpack_bundle(struct span *rest, size_t *bytes, struct failure *failure);
+char *unpack_bundle(struct span *rest, u64 allowance, size_t *bytes, struct failure *failure);
 
 #endif

@@ -6,7 +6,7 @@
 #include "stage.h"
 
 #define SPIN_DEFAULT_COUNT 10000
-/* About half a second at 28 cycles a count and 2.1 GHz. amdgpu allows a job ten seconds or more. */
+/* About half a second at 28 cycles a count and 2.1 GHz. amdgpu allows a job two or more. */
 #define SPIN_MAX_COUNT 40000000
 
 /* Leaves @stage clear. */

@@ -1,21 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "convolve.h"
 #include "winograd.h"
+#include "winograd_flags.h"
 
 #include "winograd_object.h"
-
-enum flag {
-	REVERSE_ROWS = BIT(0),
-	REVERSE_COLUMNS = BIT(1),
-	SWAP_FILTER = BIT(2),
-	SWAP_IN = BIT(3),
-	SWAP_OUT = BIT(4),
-	BIAS = BIT(7),
-	LEAKY_RELU = BIT(8),
-	STRIDES = BIT(9),
-	GROUP_STRIDES = BIT(10),
-	OFFSETS = BIT(13),
-};
 
 static const struct {
 	enum tensor tensor;
