@@ -158,6 +158,18 @@ bundle "$tmp/mixed" "$tmp/bitcode" "$gfx942"
 check_eq 'bitcode in a bundle is reported as skipped' \
 	"$(query "$tmp/mixed" '[.objects[] | .skipped // .target]')" '["not an ELF file","gfx942"]'
 
+# Before the kernels, an unknown key with a value in each format that MessagePack has.
+{
+	echo '.byte 0x82, 0xa1, 0x78, 0xdc, 0, 36, 1, 0xff, 0x81, 1, 2, 0x91, 1, 0xa1, 1, 0xc0, 0xc2, 0xc3'
+	for format in c4:1:1 c5:2:1 c6:4:1 c7:1:2 c8:2:2 c9:4:2 d9:1:1 da:2:1 db:4:1 dc:2:1 dd:4:1 de:2:2 df:4:2; do
+		IFS=: read -r first digits bytes <<< "$format"
+		printf '.byte 0x%s\n.zero %d\n.fill %d, 1, 1\n' "$first" $((digits - 1)) $((1 + bytes))
+	done
+	printf '.byte 0x%s\n.fill %d, 1, 1\n' ca 4 cb 8 cc 1 cd 2 ce 4 cf 8 d0 1 d1 2 d2 4 d3 8 d4 2 d5 3 d6 5 d7 9 d8 17
+	printf '%s\n' '.ascii "\256amdhsa.kernels\221\201\245.name\241k"'
+} | metadata_note | assemble "$tmp/formats"
+check_eq 'unknown metadata is passed over' "$(query "$tmp/formats" '.objects[].kernels[].name')" k
+
 many_kernels "$tmp/many" 300
 check_eq 'the object of the bench' "$(our_facts "$tmp/many")" "$(llvm_facts "$tmp/many")"
 

@@ -26,7 +26,7 @@ check 'the target builds' clang-19 -g -O1 -D_GNU_SOURCE -fsanitize=fuzzer,addres
 	-fno-sanitize-recover=all tests/fuzz/object.c tools/amdclean/object/*.c \
 	tools/amdclean/{document,failure}.c "${libraries[@]}" -o "$tmp/fuzzer"
 
-# A size that a file merely claims may be asked for, never touched. Here the answer is "no memory".
+# A compressed bundle may claim 1 GiB. Here the answer to that is "no memory".
 export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=64
 run nice -n 19 "$tmp/fuzzer" -seed=1 "${FUZZ_LIMIT:--runs=50000}" -timeout=10 -rss_limit_mb=1024 \
 	-close_fd_mask=1 -artifact_prefix="$O/" "$corpus"

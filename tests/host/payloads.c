@@ -205,8 +205,7 @@ static void test_spin(void)
 	few = spin_cycles(1000);
 	many = spin_cycles(11000);
 	tap_ok(few && many > 5 * few, "spin lasts as long as its count says");
-	tap_ok((many - few) / 10000 * SPIN_MAX_COUNT < 2100000000,
-	       "modelled, it ends within a second");
+	tap_ok((many - few) / 10000 * SPIN_MAX_COUNT < 210000000, "modelled, it ends within 0.1 s");
 	tap_ok(spin(&stage, SPIN_MAX_COUNT), "one that overruns is a failure: %s", failure.reason);
 	failure = (struct failure){};
 	desk->drop = drop_second_xcc;

@@ -13,7 +13,7 @@ rig --kernel "${KERNEL:-stable}" --sim "cus=${CUS:-4}" -- '
 	}
 	step shapes convolutions
 	verify unknown --payload sobel
-	verify count --payload spin=40000001
+	verify count --payload spin=7000001
 	verify missing -- no-such-program
 	verify both --payload spin -- true
 	verify spin --payload spin=500

@@ -2,6 +2,7 @@
 #include <msgpack.h>
 #include <sys/param.h>
 
+#include "framing.h"
 #include "metadata.h"
 
 /* Version 2 has no offsets, and keeps the resources in a map of their own. */
@@ -171,50 +172,37 @@ static int read_kernel(struct reader *reader, const msgpack_object *map)
 
 static int unpack_value(struct reader *reader)
 {
-	size_t window = MIN(reader->rest.bytes, MAX_KERNEL_METADATA_BYTES), used = 0;
-	struct span taken;
+	struct span window = { reader->rest.at,
+			       MIN(reader->rest.bytes, MAX_KERNEL_METADATA_BYTES) };
+	struct span value;
+	size_t used = 0;
 
-	switch (msgpack_unpack_next(&reader->value, reader->rest.at, window, &used)) {
-	case MSGPACK_UNPACK_SUCCESS:
-		span_take(&reader->rest, used, &taken);
-		return 0;
-	case MSGPACK_UNPACK_CONTINUE:
-		if (window == reader->rest.bytes)
+	if (!frame_take_value(&window, &value)) {
+		if (reader->rest.bytes <= MAX_KERNEL_METADATA_BYTES)
 			return damaged(reader, "it ends early");
 		return fail(reader->failure, "limit",
 			    "an entry of the metadata is larger than %llu MiB",
 			    MAX_KERNEL_METADATA_BYTES / MIB);
-	default:
-		return damaged(reader, "not MessagePack, or nested too deeply");
 	}
+	if (msgpack_unpack_next(&reader->value, value.at, value.bytes, &used) !=
+	    MSGPACK_UNPACK_SUCCESS)
+		return damaged(reader, "not MessagePack, or nested too deeply");
+	span_take(&reader->rest, used, &value);
+	return 0;
 }
 
-/* msgpack-c cannot step into a map or an array. Each has a 4-, a 16- and a 32-bit count. */
-static bool enter(struct reader *reader, msgpack_object_type type, u32 *count)
+static bool enter(struct reader *reader, enum frame wanted, u64 *count)
 {
-	u8 fixed = type == MSGPACK_OBJECT_MAP ? 0x80 : 0x90;
-	u8 wide = type == MSGPACK_OBJECT_MAP ? 0xde : 0xdc;
-	struct span digits = {};
-	u64 first;
+	enum frame frame;
 
-	if (!span_take_number(&reader->rest, 1, &first))
-		return false;
-	*count = first - fixed;
-	if (*count < 16)
-		return true;
-	if (first - wide > 1 || !span_take(&reader->rest, 2 << (first - wide), &digits))
-		return false;
-	*count = 0;
-	for (size_t i = 0; i < digits.bytes; i++)
-		*count = *count << 8 | (u8)digits.at[i];
-	return true;
+	return frame_take_header(&reader->rest, &frame, count) && frame == wanted;
 }
 
 static int read_kernels(struct reader *reader)
 {
-	u32 count;
+	u64 count;
 
-	if (!enter(reader, MSGPACK_OBJECT_ARRAY, &count))
+	if (!enter(reader, FRAME_ARRAY, &count))
 		return damaged(reader, "the kernels are not a list");
 	if (count > MAX_KERNELS)
 		return fail(reader->failure, "limit", "more than %d kernels", MAX_KERNELS);
@@ -226,9 +214,9 @@ static int read_kernels(struct reader *reader)
 
 static int read_document(struct reader *reader)
 {
-	u32 count;
+	u64 count;
 
-	if (!enter(reader, MSGPACK_OBJECT_MAP, &count))
+	if (!enter(reader, FRAME_MAP, &count))
 		return damaged(reader, "it is not a map");
 	while (count--) {
 		if (unpack_value(reader))

@@ -6,8 +6,8 @@
 #include "stage.h"
 
 #define SPIN_DEFAULT_COUNT 10000
-/* About half a second at 28 cycles a count and 2.1 GHz. amdgpu allows a job two or more. */
-#define SPIN_MAX_COUNT 40000000
+/* A tenth of a second at 28 cycles a count and 2.1 GHz; amdgpu may allow a job only two. */
+#define SPIN_MAX_COUNT 7000000
 
 /* Leaves @stage clear. */
 int spin(struct stage *stage, u32 count);
