@@ -21,8 +21,8 @@ for mode in $modes; do
 	echo "${off//0/$mode}" > "$setting"
 	run amdclean --verify --device "$pci" --json
 	if [ "$mode" = 1 ] && [ "$(mec_firmware)" -ge 153 ]; then
-		# KFD's trap handler may hide some SGPRs, and then there is no verdict.
-		answers "mode 1 leaves no canary" $((status == 0 ? 0 : 2)) \
+		# KFD's trap handler hides some SGPRs, so there is no verdict.
+		answers "mode 1 leaves no canary" 2 \
 			'.cleaner == "isolation" and all(.files[]; .control > 0 and .residue == 0) and
 			all(.files.vgpr, .files.lds; .covered == .bytes)'
 	else

@@ -63,7 +63,7 @@ check_eq 'the prolog passes a protected node' "$outcome" 0
 nhc
 check_eq 'and so does NHC' "$status $stdout" '0 '
 
-exec {lock}< /sys/class/drm/renderD128
+exec {lock}< /dev/dri/renderD128
 flock "$lock"
 hook epilog SLURM_JOB_GPUS=0
 check_match 'the epilog does not drain on "busy"' "$outcome $stderr" '^0 amdclean: unknown: .*busy'

@@ -145,7 +145,7 @@ check_match 'a full stdout' "$status $stderr" '^2 .*No space left'
 # An empty file is no render node, so the second partition is in real doubt.
 new_host
 add_gpu 05 2
-exec {lock}< /sys/class/drm/renderD128
+exec {lock}< /dev/dri/renderD128
 flock "$lock"
 run amdclean --verify --prometheus "$metrics"
 check_match '"busy" does not hide another doubt' "$status ${stdout//$'\n'/ }" \

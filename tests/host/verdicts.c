@@ -119,6 +119,8 @@ int main(void)
 	expect_full_answers(1, 20, "seed=2");
 	expect_full_answers(8, DESK_MIN_CUS, "seed=3");
 	tap_ok(proves_clean(desk_new(2, CUS, "seed=4"), CLEANER_DRIVER), "the drop-in is clean");
+	expect_full_answers(2, 38, "se_order=strict");
+	expect_full_answers(2, 13, "se_order=strict harvest=ses alloc=next");
 	test_placements();
 	test_sticky_cells();
 	test_secrecy();

@@ -13,7 +13,7 @@
 #include "verify.h"
 
 #define DESK_RINGS    (SIM_XCCS * SIM_RINGS)
-#define DESK_CONTEXTS 256
+#define DESK_CONTEXTS 512
 #define DESK_MIN_CUS  4
 /* Of a verification with our cleaner. */
 #define DESK_CLEANING_STEP 2

@@ -49,7 +49,8 @@ static void start_worker(struct assignment *assignment, worker_fn *work)
 		return;
 
 	process_detach();
-	if (!guard_lock(assignment->partition, failure))
+	assignment->node_fd = guard_lock(assignment->partition, failure);
+	if (assignment->node_fd >= 0)
 		work(assignment);
 	_exit(0);
 }
@@ -153,7 +154,7 @@ static void give_up(struct crew *crew)
 	const struct options *options = crew->assignments->options;
 
 	if (crew->program)
-		kill(crew->program, SIGKILL);
+		process_kill_tree(crew->program);
 	for (u32 i = 0; i < crew->count; i++) {
 		struct assignment *assignment = &crew->assignments[i];
 

@@ -15,6 +15,7 @@ struct assignment {
 	const struct partition *partition;
 	struct outcome outcome;
 	void *figures; /* of --bench and --report */
+	int node_fd; /* in the worker; no job is submitted on it */
 	pid_t parent;
 	pid_t worker;
 	atomic_bool wants_program;

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
+#include <xf86drm.h>
 
 #include "drm.h"
 #include "guard.h"
@@ -73,7 +74,6 @@ static int submit(struct amdclean_gpu *gpu, struct amdclean_job *job, u64 ib_va,
 	struct drm_gpu *drm = to_drm(gpu);
 	int err;
 
-	/* Waiting for idle may take a while, so the isolation is read after it. */
 	if (!drm->jobs_in_flight && (guard_idle(drm->partition, drm->failure) ||
 				     guard_isolation(drm->partition, drm->failure)))
 		return -EBUSY;
@@ -87,6 +87,7 @@ static int submit(struct amdclean_gpu *gpu, struct amdclean_job *job, u64 ib_va,
 static int wait_for_jobs(struct amdclean_gpu *gpu, const struct amdclean_job *jobs, u32 count)
 {
 	struct amdgpu_cs_fence fences[AMDCLEAN_MAX_JOBS];
+	struct drm_gpu *drm = to_drm(gpu);
 	u32 done = 0;
 	int err;
 
@@ -98,8 +99,11 @@ static int wait_for_jobs(struct amdclean_gpu *gpu, const struct amdclean_job *jo
 			.fence = jobs[i].sequence,
 		};
 	err = amdgpu_cs_wait_fences(fences, count, true, AMDGPU_TIMEOUT_INFINITE, &done, NULL);
-	to_drm(gpu)->jobs_in_flight = false;
-	return err ?: done ? 0 : -ETIMEDOUT;
+	drm->jobs_in_flight = false;
+	if (err || !done)
+		return err ?: -ETIMEDOUT;
+	/* Whoever came meanwhile may have written behind our waves. */
+	return guard_idle(drm->partition, drm->failure) ? -EBUSY : 0;
 }
 
 static const struct amdclean_gpu_ops drm_ops = {
@@ -148,9 +152,21 @@ void drm_buffer_free(struct drm_buffer *buffer)
 	*buffer = (struct drm_buffer){};
 }
 
-int drm_reset_count(struct drm_gpu *drm, u32 *count)
+int drm_watch_resets(int fd, u32 *watch)
 {
-	return amdgpu_query_info(drm->device, AMDGPU_INFO_VRAM_LOST_COUNTER, sizeof(*count), count);
+	union drm_amdgpu_ctx args = { .in.op = AMDGPU_CTX_OP_ALLOC_CTX };
+	int err = drmCommandWriteRead(fd, DRM_AMDGPU_CTX, &args, sizeof(args));
+
+	*watch = args.out.alloc.ctx_id;
+	return err;
+}
+
+int drm_check_resets(int fd, u32 watch)
+{
+	union drm_amdgpu_ctx args = { .in = { .op = AMDGPU_CTX_OP_QUERY_STATE2, .ctx_id = watch } };
+	int err = drmCommandWriteRead(fd, DRM_AMDGPU_CTX, &args, sizeof(args));
+
+	return err ?: args.out.state.flags & AMDGPU_CTX_QUERY2_FLAGS_RESET ? -ECANCELED : 0;
 }
 
 /* As amdgpu_gfx_get_num_kcq() reads the parameter. A virtual function's driver changes it. */
@@ -164,13 +180,31 @@ static u32 rings_per_xcc(void)
 	return rings;
 }
 
+int drm_open_node(const struct partition *partition, struct failure *failure)
+{
+	char path[64];
+	int fd;
+
+	snprintf(path, sizeof(path), "/dev/dri/%s", partition->node);
+	fd = open(path, O_RDWR | O_CLOEXEC);
+	return fd < 0 ? fail_to_open(failure, partition, errno) : fd;
+}
+
 int drm_open_device(struct drm_gpu *drm, const struct partition *partition, struct failure *failure)
 {
+	int fd = drm_open_node(partition, failure), err;
 	u32 major_version, minor_version;
 	struct stat status;
-	char path[64];
-	int fd, err;
 
+	if (fd < 0)
+		return -1;
+	if (fstat(fd, &status) || minor(status.st_rdev) != partition->minor) {
+		close(fd);
+		return fail(
+			failure, "device",
+			"/dev/dri/%s is another device under that name: keep the host's names in a container",
+			partition->node);
+	}
 	*drm = (struct drm_gpu){
 		.gpu.xccs = partition->xccs,
 		.gpu.cus = partition->cus,
@@ -178,29 +212,20 @@ int drm_open_device(struct drm_gpu *drm, const struct partition *partition, stru
 		.partition = partition,
 		.failure = failure,
 	};
-	snprintf(path, sizeof(path), "/dev/dri/%s", partition->node);
-	fd = open(path, O_RDWR | O_CLOEXEC);
-	if (fd < 0)
-		return fail_to_open(failure, partition, errno);
-	if (fstat(fd, &status) || minor(status.st_rdev) != partition->minor) {
-		close(fd);
-		return fail(
-			drm->failure, "device",
-			"%s is another device under that name: keep the host's names in a container",
-			path);
-	}
 
 	/* libdrm keeps a duplicate. */
 	err = amdgpu_device_initialize(fd, &major_version, &minor_version, &drm->device);
 	close(fd);
-	return err ? fail(failure, "driver", "libdrm refuses %s: %s", path, strerror(-err)) : 0;
+	return err ? fail(failure, "driver", "libdrm refuses %s: %s", partition->node,
+			  strerror(-err)) :
+		     0;
 }
 
 int drm_open(struct drm_gpu *drm, const struct partition *partition, struct failure *failure)
 {
 	int err;
 
-	if (drm_open_device(drm, partition, failure))
+	if (guard_await_idle(partition, failure) || drm_open_device(drm, partition, failure))
 		return -1;
 	drm->gpu.ops = &drm_ops;
 	drm->gpu.rings_per_xcc = rings_per_xcc();

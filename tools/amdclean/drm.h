@@ -29,7 +29,7 @@ struct drm_gpu {
 /*
  * libdrm may take two partitions for one device, so a process opens at most one, once; its exit
  * closes it. Waits have no deadline: the caller's parent ends a process that overruns.
- * The guards are checked before each round of jobs, and their refusal lands in @failure.
+ * The guards are checked around each round of jobs, and their refusal lands in @failure.
  */
 int drm_open(struct drm_gpu *drm, const struct partition *partition, struct failure *failure);
 
@@ -43,7 +43,10 @@ int drm_read_receipts(struct amdclean_gpu *gpu, u32 offset, void *to, u32 bytes)
 int drm_buffer_new(struct drm_gpu *drm, u32 domains, u64 bytes, struct drm_buffer *buffer);
 void drm_buffer_free(struct drm_buffer *buffer);
 
-/* Changes when a reset wipes the GPU. */
-int drm_reset_count(struct drm_gpu *drm, u32 *count);
+/* Returns a descriptor of the render node, or -1. */
+int drm_open_node(const struct partition *partition, struct failure *failure);
+/* Any kind of reset of @fd's GPU between these two makes the second return -ECANCELED. */
+int drm_watch_resets(int fd, u32 *watch);
+int drm_check_resets(int fd, u32 watch);
 
 #endif

@@ -11,11 +11,13 @@
  * @planted: the cells that held a canary when the first process left
  * @control: what the first process saw of its own canaries, or of its payload's data
  * @after: what the next process saw
+ * @probed: it has finished looking
  */
 struct evidence {
 	struct amdclean_coverage planted;
 	struct findings control;
 	struct findings after;
+	bool probed;
 };
 
 u64 findings_canary_bytes(const struct findings *findings, enum amdclean_file file);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 
+#include "drm.h"
 #include "guard.h"
 #include "sysfs.h"
 
@@ -85,41 +85,49 @@ static bool is_alive(int pid)
 	return !sysfs_read(sizes, sizeof(sizes), "/proc/%d/statm", pid) && *sizes != '0';
 }
 
+static int fail_if_held(const struct partition *partition, int holder, struct failure *failure)
+{
+	if (holder < 0)
+		return fail(failure, "busy",
+			    "cannot tell whether %s is busy: " KFD_PROCESSES " is not readable",
+			    partition->node);
+	if (holder)
+		return fail(failure, "busy",
+			    "%s is busy: process %d has a KFD queue on it. Try again between jobs",
+			    partition->node, holder);
+	return 0;
+}
+
 int guard_idle(const struct partition *partition, struct failure *failure)
+{
+	return fail_if_held(partition, kfd_holder(partition), failure);
+}
+
+int guard_await_idle(const struct partition *partition, struct failure *failure)
 {
 	u64 start = clock_now();
 	int holder;
 
-	while ((holder = kfd_holder(partition)) > 0) {
-		if (clock_now() - start > (is_alive(holder) ? BUSY_PATIENCE : PATIENCE_IF_DEAD))
-			return fail(
-				failure, "busy",
-				"%s is busy: process %d has a KFD queue on it. Try again between jobs",
-				partition->node, holder);
+	while ((holder = kfd_holder(partition)) > 0 &&
+	       clock_now() - start < (is_alive(holder) ? BUSY_PATIENCE : PATIENCE_IF_DEAD))
 		clock_sleep(BUSY_POLL_INTERVAL);
-	}
-	if (holder)
-		return fail(failure, "busy",
-			    "cannot tell whether %s is busy: " KFD_PROCESSES " is not readable",
-			    partition->node);
-	return 0;
+	return fail_if_held(partition, holder, failure);
 }
 
-/* One run's clean would pass for another's cleaner. A run stuck in the driver keeps the lock. */
+/*
+ * One run's clean would pass for another's cleaner. A run stuck in the driver keeps the lock.
+ * It is on the node, so whoever can take it could keep the partition busy anyway.
+ */
 int guard_lock(const struct partition *partition, struct failure *failure)
 {
 	u64 deadline = clock_now() + BUSY_PATIENCE;
-	char path[64];
-	int fd;
+	int fd = drm_open_node(partition, failure);
 
-	snprintf(path, sizeof(path), "/sys/class/drm/%s", partition->node);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
-		return fail(failure, "driver", "cannot open %s: %m", path);
-
+		return -1;
 	while (flock(fd, LOCK_EX | LOCK_NB)) {
 		if (errno != EWOULDBLOCK)
-			return fail(failure, "system", "cannot lock %s: %m", path);
+			return fail(failure, "system", "cannot lock %s: %m", partition->node);
 		if (!clock_until(deadline))
 			return fail(
 				failure, "busy",
@@ -127,5 +135,5 @@ int guard_lock(const struct partition *partition, struct failure *failure)
 				partition->node);
 		clock_sleep(BUSY_POLL_INTERVAL);
 	}
-	return 0;
+	return fd;
 }

@@ -18,9 +18,14 @@ int isolation_mode(const struct partition *partition);
 
 /* Fails with "isolation" where amdgpu must not be given a libdrm job. */
 int guard_isolation(const struct partition *partition, struct failure *failure);
-/* Fails with "busy" if another process holds @partition, after waiting for one that is leaving. */
+/* Fails with "busy" if another process holds @partition. */
 int guard_idle(const struct partition *partition, struct failure *failure);
-/* Keeps other runs of amdclean off @partition until this process and its children have ended. */
+/* The same, after waiting for one that is leaving. Only for when no work is under way. */
+int guard_await_idle(const struct partition *partition, struct failure *failure);
+/*
+ * Keeps other runs of amdclean off @partition until this process and its children have ended.
+ * Returns a descriptor of its render node, or -1.
+ */
 int guard_lock(const struct partition *partition, struct failure *failure);
 
 #endif

@@ -19,7 +19,8 @@ struct host_verification {
 	struct failure *failure;
 	step_fn *step;
 	struct drm_gpu drm;
-	u32 resets_at_leaving;
+	u32 steps;
+	u32 reset_watch;
 	struct module_counters at_leaving;
 };
 
@@ -36,9 +37,12 @@ static bool tests_module(const struct host_verification *host)
 /* amdgpu's isolation is made for KFD's jobs, so it is tested with them. */
 static int open_partition(struct host_verification *host)
 {
-	bool through_kfd = host->verification.outcome->cleaner == CLEANER_ISOLATION;
-
-	return (through_kfd ? kfd_open : drm_open)(&host->drm, host->partition, host->failure);
+	if (host->verification.outcome->cleaner == CLEANER_ISOLATION)
+		return kfd_open(&host->drm, host->partition, host->failure);
+	/* A holder is worth waiting for only before there is evidence that it could spoil. */
+	if (host->steps++ && guard_idle(host->partition, host->failure))
+		return -1;
+	return drm_open(&host->drm, host->partition, host->failure);
 }
 
 static int open_and_step(void *shared)
@@ -56,35 +60,27 @@ static int run_step(struct verification *verification, step_fn *step)
 	return process_run(open_and_step, host, host->failure);
 }
 
-static int read_counters(struct host_verification *host, u32 *resets,
-			 struct module_counters *module)
-{
-	if (fail_on_gpu_error(host->failure, "counting resets",
-			      drm_reset_count(&host->drm, resets)))
-		return -1;
-	return tests_module(host) ? module_read_counters(host->partition, module, host->failure) :
-				    0;
-}
-
 static int leaving(struct verification *verification, struct amdclean_gpu *gpu)
 {
 	struct host_verification *host = to_host(verification);
 
-	return read_counters(host, &host->resets_at_leaving, &host->at_leaving);
+	if (!tests_module(host))
+		return 0;
+	return module_read_counters(host->partition, &host->at_leaving, host->failure);
 }
 
 static int arrived(struct verification *verification, struct amdclean_gpu *gpu)
 {
 	struct host_verification *host = to_host(verification);
-	struct module_counters now = {};
-	u32 resets;
+	struct module_counters now;
 
-	if (read_counters(host, &resets, &now))
+	if (fail_on_gpu_error(host->failure, "verifying",
+			      drm_check_resets(host->assignment->node_fd, host->reset_watch)))
 		return -1;
-	if (resets != host->resets_at_leaving)
-		return fail_on_gpu_error(host->failure, "verifying", -ECANCELED);
 	if (!tests_module(host))
 		return 0;
+	if (module_read_counters(host->partition, &now, host->failure))
+		return -1;
 	if (now.claims != host->at_leaving.claims + 1)
 		return fail(
 			host->failure, "busy",
@@ -115,29 +111,25 @@ static int run_payload(struct verification *verification, struct amdclean_gpu *g
 	struct host_verification *host = to_host(verification);
 	const struct options *options = host->assignment->options;
 
-	return options->payload_command ? crew_await_program(host->assignment) :
-					  payload_run(&options->payload, &host->drm);
+	if (!options->payload_command)
+		return payload_run(&options->payload, &host->drm);
+	return crew_await_program(host->assignment) ?:
+		       guard_await_idle(host->partition, host->failure);
 }
 
 /* What the canaries' absence cannot show. */
 static void doubt_clean(const struct partition *partition, struct outcome *outcome)
 {
-	bool isolation = outcome->cleaner == CLEANER_ISOLATION;
-	bool by_firmware = isolation || outcome->cleaner == CLEANER_DRIVER;
-
 	if (outcome->cleaner == CLEANER_MODULE && !module_enforces())
 		fail(&outcome->failure, "audit",
 		     "the module's clean works, but in audit mode no process waits for it. Load it with mode=enforce");
-	if (by_firmware && partition->firmware < CLEANER_FIRMWARE)
+	if (outcome->cleaner == CLEANER_DRIVER && partition->firmware < CLEANER_FIRMWARE)
 		fail(&outcome->failure, "erased",
 		     "the canaries are gone, but amdgpu runs no cleaner with MEC firmware %u: something else erased them",
 		     partition->firmware);
-	if (isolation && isolation_mode(partition) != ISOLATION_CLEANS)
+	if (outcome->cleaner != CLEANER_MODULE && module_cleans(partition))
 		fail(&outcome->failure, "erased",
-		     "the canaries are gone, but this mode of amdgpu's isolation runs no cleaner: something else erased them");
-	if (isolation && partition->xccs > 1 && !module_enforces())
-		fail(&outcome->failure, "libdrm",
-		     "KFD jobs can read nothing, but before a libdrm job amdgpu cleans one XCC only. Load the module, which refuses those: modprobe amdclean");
+		     "the module cleans too, so the canaries' absence proves nothing about this cleaner. Test the module: amdclean --verify");
 }
 
 static int check_cleaner(const struct assignment *assignment, struct failure *failure)
@@ -172,7 +164,9 @@ void host_verify(struct assignment *assignment)
 	};
 	enum verdict verdict;
 
-	if (!host || check_cleaner(assignment, failure))
+	if (!host || check_cleaner(assignment, failure) ||
+	    fail_on_gpu_error(failure, "verifying",
+			      drm_watch_resets(assignment->node_fd, &host->reset_watch)))
 		return;
 	if (getrandom(&host->verification.seed, sizeof(host->verification.seed), 0) < 0) {
 		fail(failure, "system", "no random numbers: %m");

@@ -15,8 +15,6 @@
 #define FULL_SHARE     100
 #define TARGET_XCC(n)  ((n) << 8)
 #define POLL_INTERVAL  (MILLISECOND / 4)
-/* Under KFD's trap handler some SGPRs have no name, and no number of rounds would reach them. */
-#define ROUNDS 2
 
 /* Of kfd_queue_ctx_save_restore_size(). KFD insists on this part, and does not publish it. */
 #define DEBUGGER_BYTES_PER_CU (40 * 32)
@@ -191,7 +189,7 @@ static int create_queues(struct drm_gpu *drm)
 
 int kfd_open(struct drm_gpu *drm, const struct partition *partition, struct failure *failure)
 {
-	if (guard_idle(partition, failure) || drm_open_device(drm, partition, failure))
+	if (guard_await_idle(partition, failure) || drm_open_device(drm, partition, failure))
 		return -1;
 	if (!partition->save_area_bytes || partition->xccs > AMDCLEAN_MAX_XCCS)
 		return fail(
@@ -213,7 +211,9 @@ int kfd_open(struct drm_gpu *drm, const struct partition *partition, struct fail
 
 	drm->gpu.ops = &kfd_ops;
 	drm->gpu.rings_per_xcc = 1;
-	drm->gpu.max_rounds = ROUNDS;
+	/* Without it, no wave could be preempted. With it, no number of rounds reaches every SGPR. */
+	drm->gpu.rsrc2 = RSRC2_TRAP_PRESENT;
+	drm->gpu.max_rounds = 1;
 	drm->gpu.program_va = drm->program.va;
 	drm->gpu.receipts_va = drm->receipts.va;
 	return 0;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -49,6 +51,28 @@ void process_detach(void)
 	null = open("/dev/null", O_RDWR);
 	dup2(null, STDOUT_FILENO);
 	dup2(null, STDERR_FILENO);
+}
+
+void process_kill_tree(pid_t pid)
+{
+	glob_t lists = {};
+	char pattern[48];
+
+	/* So that it starts no more. */
+	kill(pid, SIGSTOP);
+	snprintf(pattern, sizeof(pattern), "/proc/%d/task/*/children", pid);
+	glob(pattern, GLOB_NOSORT, NULL, &lists);
+	for (size_t i = 0; i < lists.gl_pathc; i++) {
+		FILE *list = fopen(lists.gl_pathv[i], "re");
+		pid_t child;
+
+		while (list && fscanf(list, "%d", &child) == 1)
+			process_kill_tree(child);
+		if (list)
+			fclose(list);
+	}
+	globfree(&lists);
+	kill(pid, SIGKILL);
 }
 
 int process_check_exit(int status, const char *name, const char *reason, struct failure *failure)

@@ -23,6 +23,9 @@ int process_run(int (*work)(void *shared), void *shared, struct failure *failure
  */
 void process_detach(void);
 
+/* Kills @pid and its descendants, as far as they have not left it. */
+void process_kill_tree(pid_t pid);
+
 /* Fails unless @status, of the process called @name, is an exit with 0. */
 int process_check_exit(int status, const char *name, const char *reason, struct failure *failure);
 

@@ -28,10 +28,7 @@ static int probe(struct verification *verification, struct amdclean_gpu *gpu,
 
 static int plant_step(struct verification *verification, struct amdclean_gpu *gpu)
 {
-	if (plant(verification, gpu))
-		return -1;
-	verification->left = clock_now();
-	return verification->ops->leaving(verification, gpu);
+	return plant(verification, gpu) ?: verification->ops->leaving(verification, gpu);
 }
 
 /* The positive control shows that the probe can see residue here. It spoils some, hence twice. */
@@ -69,9 +66,9 @@ static int payload_step(struct verification *verification, struct amdclean_gpu *
 
 static int probe_step(struct verification *verification, struct amdclean_gpu *gpu)
 {
-	verification->gap = clock_now() - verification->left;
 	if (probe(verification, gpu, &verification->round->after))
 		return -1;
+	verification->round->probed = true;
 	return verification->ops->arrived(verification, gpu);
 }
 
@@ -107,23 +104,6 @@ static enum verdict rehearse(struct verification *verification, u64 pause)
 	return judge_rehearsal(&verification->other, verification->outcome);
 }
 
-static int plant_and_probe_step(struct verification *verification, struct amdclean_gpu *gpu)
-{
-	if (plant_step(verification, gpu))
-		return -1;
-	clock_sleep(verification->gap);
-	return probe_step(verification, gpu);
-}
-
-/* The isolation cleans whenever the process changes, so its rehearsal stays within one. */
-static enum verdict rehearse_in_one_process(struct verification *verification)
-{
-	verification->round = &verification->other;
-	if (verification->ops->step(verification, plant_and_probe_step))
-		return VERDICT_UNKNOWN;
-	return judge_rehearsal(&verification->other, verification->outcome);
-}
-
 /* The canaries are gone: was it the cleaner's doing? */
 static enum verdict credit_cleaner(struct verification *verification, u64 pause)
 {
@@ -135,7 +115,9 @@ static enum verdict credit_cleaner(struct verification *verification, u64 pause)
 		/* ops->arrived() has seen its counters. */
 		return VERDICT_CLEAN;
 	case CLEANER_ISOLATION:
-		return rehearse_in_one_process(verification);
+		fail(failure_of(verification), "erased",
+		     "the canaries are gone, but amdgpu's isolation leaves no record that it cleaned. To test its shader, turn it off and use --cleaner driver");
+		break;
 	case CLEANER_NONE:
 		fail(failure_of(verification), "erased",
 		     "the canaries are gone, but this host has no cleaner: another job or a power-down erased them, and will not always. Load the module: modprobe amdclean");
@@ -147,13 +129,18 @@ static enum verdict credit_cleaner(struct verification *verification, u64 pause)
 static enum verdict test_canaries(struct verification *verification)
 {
 	enum verdict verdict;
-	u64 pause;
+	u64 pause = 0;
+	int err;
 
 	verification->round = &verification->canaries;
-	if (cleaned_round(verification, control_and_plant_step, &pause))
+	err = cleaned_round(verification, control_and_plant_step, &pause);
+	if (!verification->canaries.probed)
 		return VERDICT_UNKNOWN;
+	/* A canary that was found counts, whatever else came in between. */
 	verdict = judge_canaries(&verification->canaries, verification->outcome);
-	return verdict == VERDICT_CLEAN ? credit_cleaner(verification, pause) : verdict;
+	if (verdict != VERDICT_CLEAN)
+		return verdict;
+	return err ? VERDICT_UNKNOWN : credit_cleaner(verification, pause);
 }
 
 static enum verdict test_payload(struct verification *verification)
@@ -169,12 +156,14 @@ static enum verdict test_payload(struct verification *verification)
 
 enum verdict verify(struct verification *verification)
 {
+	const struct failure *failure = failure_of(verification);
 	enum verdict verdict = test_canaries(verification), of_payload;
 
-	/* The question was about the payload, so a doubt about it outranks even canaries found. */
-	if (verification->ops->payload && verdict != VERDICT_UNKNOWN) {
-		of_payload = test_payload(verification);
-		verdict = of_payload == VERDICT_CLEAN ? verdict : of_payload;
-	}
-	return verdict;
+	if (!verification->ops->payload || *failure->reason)
+		return verdict;
+	of_payload = test_payload(verification);
+	/* A payload that failed or left nothing is a mistake of the user's, which a leak would hide. */
+	if (!strcmp(failure->reason, "payload"))
+		return VERDICT_UNKNOWN;
+	return verdict_of_both(verdict, of_payload);
 }

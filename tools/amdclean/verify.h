@@ -36,8 +36,6 @@ struct verify_ops {
  * @ops: set by the host
  * @outcome: set by the host, with its cleaner named
  * @seed: set by the host, at random
- * @left: when the first process of a round had finished
- * @gap: from then until the next one began to probe
  * @round: the evidence that the steps are adding to
  * @canaries: of the round that tests the cleaner
  * @other: of the rehearsal, and then of the payload
@@ -46,8 +44,6 @@ struct verification {
 	const struct verify_ops *ops;
 	struct outcome *outcome;
 	u32 seed;
-	u64 left;
-	u64 gap;
 	struct evidence *round;
 	struct evidence canaries;
 	struct evidence other;

@@ -101,22 +101,63 @@ u64 amdclean_covered_bytes(const struct amdclean_coverage *coverage, enum amdcle
 	return bytes;
 }
 
-static bool slots_covered(const struct amdclean_coverage *coverage)
+static bool cu_covered(const struct amdclean_cu_coverage *cu, enum amdclean_file file)
 {
-	u32 i, simd;
+	u32 simd;
 
-	for (i = 0; i < coverage->cus; i++)
-		for (simd = 0; simd < GFX942_SIMDS; simd++)
-			if (coverage->cu[i].simd[simd].slots != ALL_SLOTS)
-				return false;
-	return true;
+	for (simd = 0; file == AMDCLEAN_SGPR && simd < GFX942_SIMDS; simd++)
+		if (cu->simd[simd].slots != ALL_SLOTS)
+			return false;
+	return amdclean_cu_covered_bytes(cu, file) == amdclean_file_bytes_per_cu(file);
+}
+
+static bool all_cus_seen(const struct amdclean_coverage *coverage)
+{
+	return coverage->cus && coverage->cus == coverage->expected_cus &&
+	       hweight32(coverage->xcc_mask) == coverage->expected_xccs;
 }
 
 bool amdclean_file_covered(const struct amdclean_coverage *coverage, enum amdclean_file file)
 {
-	u64 bytes = (u64)coverage->expected_cus * amdclean_file_bytes_per_cu(file);
+	u32 i;
 
-	return bytes && (u32)hweight32(coverage->xcc_mask) == coverage->expected_xccs &&
-	       amdclean_covered_bytes(coverage, file) == bytes &&
-	       (file != AMDCLEAN_SGPR || slots_covered(coverage));
+	for (i = 0; i < coverage->cus; i++)
+		if (!cu_covered(&coverage->cu[i], file))
+			return false;
+	return all_cus_seen(coverage);
+}
+
+void amdclean_aim_at_gap(const struct amdclean_coverage *coverage, u32 xcc, u32 files, u32 turn,
+			 struct amdclean_target *target)
+{
+	u32 sizes[GFX942_ENGINES] = {}, first = GFX942_ENGINES, seen = 0, se;
+	const struct amdclean_cu_coverage *cu;
+	enum amdclean_file file;
+
+	for (cu = coverage->cu; cu < coverage->cu + coverage->cus; cu++) {
+		if (cu->xcc != xcc)
+			continue;
+		if (cu->se >= GFX942_ENGINES)
+			return;
+		sizes[cu->se]++;
+		seen++;
+		for (file = 0; file < AMDCLEAN_FILES; file++)
+			if (files & BIT(file) && cu->se < first && !cu_covered(cu, file))
+				first = cu->se;
+	}
+	if (seen && seen < target->cus && !all_cus_seen(coverage)) {
+		target->engines = BIT(turn % GFX942_ENGINES);
+		target->cus = GFX942_MAX_CUS_PER_XCC / GFX942_ENGINES;
+		return;
+	}
+	if (first == GFX942_ENGINES)
+		return;
+
+	*target = (struct amdclean_target){};
+	for (se = 0; se < GFX942_ENGINES; se++) {
+		if (sizes[se] == sizes[first]) {
+			target->engines |= BIT(se);
+			target->cus += sizes[se];
+		}
+	}
 }

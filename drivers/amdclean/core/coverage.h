@@ -55,4 +55,18 @@ u64 amdclean_covered_bytes(const struct amdclean_coverage *coverage, enum amdcle
 /* Every byte on every CU of every XCC; for the SGPRs, every wave slot too. */
 bool amdclean_file_covered(const struct amdclean_coverage *coverage, enum amdclean_file file);
 
+/* Some shader engines of an XCC, and their CUs in all. */
+struct amdclean_target {
+	u32 engines;
+	u32 cus;
+};
+
+/*
+ * A chip may deal workgroups to its engines strictly in turn, and then fills only engines of one
+ * size at a time. Narrows @target, a whole XCC, to those as large as the first of @xcc with a gap in @files.
+ * While some of its CUs have not been seen, it is one engine for each @turn.
+ */
+void amdclean_aim_at_gap(const struct amdclean_coverage *coverage, u32 xcc, u32 files, u32 turn,
+			 struct amdclean_target *target);
+
 #endif

@@ -49,7 +49,7 @@ static void dispatch(struct amdclean_pm4 *pm4, const struct amdclean_gpu *gpu, u
 		.groups = { groups, 1, 1 },
 		.threads = { waves * GFX942_LANES, 1, 1 },
 		.rsrc1 = RSRC1_VGPRS(demand->vgprs) | RSRC1_SGPRS(demand->sgprs),
-		.rsrc2 = RSRC2_LDS(demand->lds) | RSRC2_USER_SGPRS(USER_SGPRS),
+		.rsrc2 = gpu->rsrc2 | RSRC2_LDS(demand->lds) | RSRC2_USER_SGPRS(USER_SGPRS),
 		.rsrc3 = RSRC3_ALL_VGPRS(demand->vgprs),
 		.user_data = { lower_32_bits(alarm), upper_32_bits(alarm), lower_32_bits(counter),
 			       upper_32_bits(counter), capacity },

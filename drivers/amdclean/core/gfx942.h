@@ -4,6 +4,7 @@
 #define AMDCLEAN_GFX942_H
 
 #define GFX942_MAX_CUS_PER_XCC 40
+#define GFX942_ENGINES	       4
 #define GFX942_SIMDS	       4
 #define GFX942_WAVE_SLOTS      8
 #define GFX942_LANES	       64

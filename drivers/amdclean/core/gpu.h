@@ -38,6 +38,7 @@ struct amdclean_gpu_ops {
  * @xccs: XCCs of the partition
  * @cus: active CUs of the whole partition, from KFD's topology
  * @rings_per_xcc: amdgpu's num_kcq
+ * @rsrc2: bits of COMPUTE_PGM_RSRC2 that every launch on these queues needs
  * @max_rounds: of a task, if fewer than AMDCLEAN_MAX_ROUNDS are wanted; else 0
  * @first_partition: it has the GPU's first XCC
  * @keeps_rings: the host will clean again, so keep what makes that one job an XCC; see walk.h
@@ -50,6 +51,7 @@ struct amdclean_gpu {
 	u32 xccs;
 	u32 cus;
 	u32 rings_per_xcc;
+	u32 rsrc2;
 	u32 max_rounds;
 	bool first_partition;
 	bool keeps_rings;

@@ -14,9 +14,12 @@ enum opcode {
 enum compute_register {
 	START_X = 0x204,
 	NUM_THREAD_X = 0x207,
+	PERFCOUNT_ENABLE = 0x20b,
 	PGM_LO = 0x20c,
 	PGM_RSRC1 = 0x212,
 	RESOURCE_LIMITS = 0x215,
+	THREAD_TRACE_ENABLE = 0x21e,
+	TG_CHUNK_SIZE = 0x227,
 	PGM_RSRC3 = 0x22d,
 	USER_DATA_0 = 0x240,
 };
@@ -61,15 +64,30 @@ static void sync_caches(struct amdclean_pm4 *pm4, u32 actions)
 	put_packet(pm4, ACQUIRE_MEM, actions, range, ARRAY_SIZE(range));
 }
 
-void amdclean_pm4_begin(struct amdclean_pm4 *pm4)
+static u32 cu_mask(u32 engines, u32 engine)
+{
+	return engines & BIT(engine) ? ALL_CUS : 0;
+}
+
+void amdclean_pm4_begin_on(struct amdclean_pm4 *pm4, u32 engines)
 {
 	/* No limits, the CU masks of SE0 and SE1, no scratch, the masks of SE2 and SE3. */
-	static const u32 resources[] = { 0, ALL_CUS, ALL_CUS, 0, ALL_CUS, ALL_CUS };
-	static const u32 origin[3];
+	const u32 resources[] = { 0, cu_mask(engines, 0), cu_mask(engines, 1),
+				  0, cu_mask(engines, 2), cu_mask(engines, 3) };
+	static const u32 zeros[3];
 
 	sync_caches(pm4, SYNC_CACHES);
-	put_packet(pm4, SET_SH_REG, START_X, origin, ARRAY_SIZE(origin));
+	put_packet(pm4, SET_SH_REG, START_X, zeros, ARRAY_SIZE(zeros));
 	put_packet(pm4, SET_SH_REG, RESOURCE_LIMITS, resources, ARRAY_SIZE(resources));
+	put_packet(pm4, SET_SH_REG, PERFCOUNT_ENABLE, zeros, 1);
+	put_packet(pm4, SET_SH_REG, THREAD_TRACE_ENABLE, zeros, 1);
+	/* Or else this XCC would run only its share of the groups. */
+	put_packet(pm4, SET_SH_REG, TG_CHUNK_SIZE, zeros, 1);
+}
+
+void amdclean_pm4_begin(struct amdclean_pm4 *pm4)
+{
+	amdclean_pm4_begin_on(pm4, ~0U);
 }
 
 void amdclean_pm4_set_user_data(struct amdclean_pm4 *pm4, u32 index, u32 value)

@@ -11,6 +11,7 @@
 #define RSRC1_VGPRS(count)	   ((count) / 8 - 1)
 #define RSRC1_SGPRS(count)	   (((count) / 8 - 1) << 6)
 #define RSRC2_USER_SGPRS(count)	   ((count) << 1)
+#define RSRC2_TRAP_PRESENT	   (1U << 6)
 #define RSRC2_GROUP_ID_X	   (1U << 7)
 #define RSRC2_LDS(bytes)	   (((bytes) + 511) / 512 << 15)
 #define RSRC3_ACCUM_OFFSET(number) ((number) / 4 - 1)
@@ -41,6 +42,8 @@ struct amdclean_launch {
 
 /* Invalidates the caches, and resets what an earlier job may have left in the queue. */
 void amdclean_pm4_begin(struct amdclean_pm4 *pm4);
+/* The same, but dispatches use only the shader engines whose bits are in @engines. */
+void amdclean_pm4_begin_on(struct amdclean_pm4 *pm4, u32 engines);
 /* Sets one user SGPR for later dispatches. @value is the last dword so far. */
 void amdclean_pm4_set_user_data(struct amdclean_pm4 *pm4, u32 index, u32 value);
 /* Dispatches overlap, unless amdclean_pm4_wait_idle() is between them. */

@@ -23,14 +23,27 @@ int amdclean_runner_init(struct amdclean_runner *runner, struct amdclean_gpu *gp
 	return err ?: amdclean_walk_init(&runner->walk, gpu);
 }
 
-static u32 cus_per_xcc(const struct amdclean_gpu *gpu)
+/* A job most likely runs on the same XCC as in the last round. If not, that only costs a round. */
+static struct amdclean_target target_of(const struct amdclean_runner *runner,
+					const struct amdclean_task *task, u32 round, u32 job)
 {
-	return (gpu->cus + gpu->xccs - 1) / gpu->xccs;
+	const struct amdclean_gpu *gpu = runner->gpu;
+	struct amdclean_target target = { ~0U, (gpu->cus + gpu->xccs - 1) / gpu->xccs };
+
+	if (round)
+		amdclean_aim_at_gap(runner->coverage, runner->xcc_of_job[job], task->files, round,
+				    &target);
+	return target;
 }
 
-/* The arrivals of the dispatch at @index and of those that it joins. */
-static u32 rendezvous_goal(const struct amdclean_gpu *gpu, const struct amdclean_task *task,
-			   const struct amdclean_plan *plan, u32 index)
+static const struct amdclean_plan *plan_of(const struct amdclean_task *task, u32 round)
+{
+	return round ? &task->retry : &task->first;
+}
+
+/* The arrivals on one CU of the dispatch at @index and of those that it joins. */
+static u32 arrivals_per_cu(const struct amdclean_task *task, const struct amdclean_plan *plan,
+			   u32 index)
 {
 	const struct amdclean_shape *shape;
 	u32 per_cu = 0;
@@ -40,7 +53,7 @@ static u32 rendezvous_goal(const struct amdclean_gpu *gpu, const struct amdclean
 		per_cu += shape->groups_per_cu *
 			  (task->waves_arrive ? amdclean_waves_per_group(shape) : 1);
 	} while (shape->joins_next && index < plan->count);
-	return per_cu * cus_per_xcc(gpu);
+	return per_cu;
 }
 
 static void describe_launch(const struct amdclean_dispatch *dispatch,
@@ -59,13 +72,13 @@ static void describe_launch(const struct amdclean_dispatch *dispatch,
 
 /* Places the plan's dispatches, and their receipts, in a job. */
 static int lay_out(struct amdclean_runner *runner, const struct amdclean_task *task,
-		   const struct amdclean_plan *plan, u32 job)
+		   const struct amdclean_plan *plan, u32 job, u32 cus)
 {
 	u32 used = 0, i;
 
 	for (i = 0; i < plan->count; i++) {
 		const struct amdclean_shape *shape = &amdclean_shapes[plan->shapes[i]];
-		u32 groups = shape->groups_per_cu * (cus_per_xcc(runner->gpu) + shape->spare_cus);
+		u32 groups = shape->groups_per_cu * (cus + shape->spare_cus);
 
 		runner->dispatches[job][i] = (struct amdclean_dispatch){
 			.id = plan->shapes[i],
@@ -96,20 +109,22 @@ static u32 packets_of(u32 job)
 	return job * AMDCLEAN_PROGRAM_SLICE + PACKETS;
 }
 
-static int build_job(struct amdclean_runner *runner, const struct amdclean_task *task,
-		     const struct amdclean_plan *plan, u32 polls, u32 job)
+static int build_job(struct amdclean_runner *runner, const struct amdclean_task *task, u32 round,
+		     u32 job)
 {
+	struct amdclean_target target = target_of(runner, task, round, job);
+	const struct amdclean_plan *plan = plan_of(task, round);
 	struct amdclean_pm4 pm4 = { runner->packets, ARRAY_SIZE(runner->packets), 0 };
 	struct amdclean_gpu *gpu = runner->gpu;
-	struct amdclean_wave_args args = { .polls = polls, .nonce = gpu->nonce };
+	struct amdclean_wave_args args = { .polls = POLLS * (1 + round / 4), .nonce = gpu->nonce };
 	int err;
 	u32 i;
 
-	err = lay_out(runner, task, plan, job);
+	err = lay_out(runner, task, plan, job, target.cus);
 	if (err)
 		return err;
 
-	amdclean_pm4_begin(&pm4);
+	amdclean_pm4_begin_on(&pm4, target.engines);
 	amdclean_pm4_set_user_data(&pm4, AMDCLEAN_NONCE_SGPR, 0);
 	runner->nonce_dword = pm4.count - 1;
 	for (i = 0; i < plan->count; i++) {
@@ -120,10 +135,11 @@ static int build_job(struct amdclean_runner *runner, const struct amdclean_task 
 			if (i && !dispatch->shape->moves_in)
 				amdclean_pm4_wait_idle(&pm4);
 			args.arrivals_va = gpu->program_va + counter_of(dispatch);
-			args.goal = rendezvous_goal(gpu, task, plan, i);
+			args.goal = target.cus * arrivals_per_cu(task, plan, i);
 		}
 		args.receipts_va = gpu->receipts_va + dispatch->receipts;
 		describe_launch(dispatch, &launch);
+		launch.rsrc2 |= gpu->rsrc2;
 		err = task->prepare(runner, dispatch, &args, &launch);
 		if (err)
 			return err;
@@ -157,7 +173,7 @@ static int arm_job(struct amdclean_runner *runner, const struct amdclean_plan *p
 
 static int run_round(struct amdclean_runner *runner, const struct amdclean_task *task, u32 round)
 {
-	const struct amdclean_plan *plan = round ? &task->retry : &task->first;
+	const struct amdclean_plan *plan = plan_of(task, round);
 	struct amdclean_gpu *gpu = runner->gpu;
 	bool built = runner->built == plan;
 	u32 job, i;
@@ -170,7 +186,7 @@ static int run_round(struct amdclean_runner *runner, const struct amdclean_task 
 
 	for (job = 0; !err && job < gpu->xccs; job++) {
 		if (!built)
-			err = build_job(runner, task, plan, POLLS * (1 + round / 2), job);
+			err = build_job(runner, task, round, job);
 		if (!err)
 			err = arm_job(runner, plan, job);
 	}
@@ -215,6 +231,7 @@ int amdclean_runner_accept(struct amdclean_runner *runner, const struct amdclean
 
 	if (err)
 		return err;
+	runner->xcc_of_job[dispatch->job] = wave->xcc;
 	runner->xccs_this_round |= 1U << wave->xcc;
 	return amdclean_coverage_find(runner->coverage, wave);
 }

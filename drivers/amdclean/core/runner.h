@@ -85,6 +85,7 @@ struct amdclean_runner {
 	struct amdclean_walk walk;
 	u32 rounds;
 	u32 xccs_this_round;
+	u8 xcc_of_job[AMDCLEAN_MAX_XCCS];
 	struct amdclean_dispatch dispatches[AMDCLEAN_MAX_XCCS][AMDCLEAN_MAX_DISPATCHES];
 	const struct amdclean_plan *built;
 	struct amdclean_ib ibs[AMDCLEAN_MAX_XCCS];

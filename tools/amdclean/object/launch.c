@@ -12,7 +12,6 @@
 
 #define RSRC1_PRIVILEGED       BIT(20)
 #define RSRC2_SCRATCH	       BIT(0)
-#define RSRC2_TRAP_PRESENT     BIT(6)
 #define RSRC2_LDS_MASK	       (0x1ffU << 15)
 #define RSRC3_ACCUM_MASK       0x3fU
 #define USER_SGPRS_OF(rsrc2)   ((rsrc2) >> 1 & 0x1f)
