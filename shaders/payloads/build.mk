@@ -14,7 +14,7 @@ $(O)/%.gfx942.o: %.cl $(wildcard tools/amdclean/payload/*_flags.h)
 		-I tools/amdclean -c -o $@ $<
 
 # The comment section names the tools' builds, and would keep the arrays from reproducing.
-$(O)/%.hsaco: $(O)/%.gfx942.o
+$(O)/%.hsaco: $(O)/%.gfx942.o shaders/payloads/build.mk
 	ld.lld$(LLVM_SUFFIX) -shared --no-undefined -o $@ $<
 	llvm-objcopy$(LLVM_SUFFIX) --discard-all --remove-section=.comment $@
 

@@ -74,7 +74,7 @@ static void make_version_2(void)
 	const Elf64_Shdr *section = (Elf64_Shdr *)(file.bytes + file.header.e_shoff);
 	Elf64_Sym *symbols;
 
-	while (section->sh_type != SHT_DYNSYM)
+	while (section->sh_type != SHT_SYMTAB)
 		section++;
 	symbols = (Elf64_Sym *)(file.bytes + section->sh_offset);
 	for (size_t i = 0; i < section->sh_size / sizeof(*symbols); i++)
