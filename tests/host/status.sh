@@ -30,19 +30,16 @@ add_gpu 05 2
 run amdclean
 check_match 'nothing cleans' "$status $stdout" \
 	'^1 unprotected: renderD128 \(and 1 more\): the module is not .*(enable|autoinstall)'
-echo 1 0 > "$isolation"
-run amdclean
-check_match 'the first partition does not speak for the rest' "$status $stdout" \
-	'^1 unprotected: renderD129: '
 echo 1 1 > "$isolation"
-says isolation '0 protected: .*isolation' 'protected/isolation/ protected/isolation/'
+says 'isolation alone, on several XCCs' '1 unprotected: .*modprobe amdclean' \
+	'unprotected/isolation/libdrm unprotected/isolation/libdrm'
 echo 2 3 > "$isolation"
 says 'isolation modes that only take turns' '1 unprotected: .*mode 2 does not clean' \
 	'unprotected/none/isolation unprotected/none/isolation'
 
 for firmware in 152 153; do
 	new_host
-	add_gpu 05 1 mec=$firmware
+	add_gpu 05 1 xccs=1 mec=$firmware
 	echo 1 > "$isolation"
 	case $firmware in
 	152) says 'old firmware' '1 unprotected: .*firmware 152' unprotected/none/firmware ;;
@@ -50,9 +47,26 @@ for firmware in 152 153; do
 	esac
 done
 
+new_host
+add_gpu 05 8
+echo 1 1 1 1 1 1 1 0 > "$isolation"
+run amdclean
+check_match 'the first partition does not speak for the rest' "$status $stdout" \
+	'^1 unprotected: renderD135: '
+
+new_host
+add_gpu 05 1
+echo 1 > "$isolation"
+load_module audit
+set_module renderD128 state=isolated
+says 'an auditing module lets libdrm jobs in' '1 unprotected: .*mode=enforce' \
+	unprotected/isolation/libdrm
 load_module enforce
 set_module renderD128 state=isolated
 says 'the module leaves it to the isolation' '0 protected' protected/isolation/
+mkdir -p /sys/module/amdgpu/parameters
+echo 2 > /sys/module/amdgpu/parameters/sched_policy
+says 'no hardware scheduler' '1 unprotected: .*sched_policy' unprotected/none/isolation
 echo 2 > "$isolation"
 set_module renderD128 state=shut
 says 'the module refuses an isolation that does not clean' '1 shut: .*mode 2' shut/none/isolation

@@ -19,8 +19,11 @@ shows 'any user can see that a bare host is unprotected' bare '1 unprotected.*am
 check_eq 'which submits nothing' "$(grep -c dispatch <<< "$audit")" 0
 shows 'a module that was not built is named' not-built '1 unprotected.*dkms autoinstall'
 step isolated
-check_eq "amdgpu's isolation protects the GPU that has it" \
-	"$status $(jq -r '[.partitions[].verdict] | join(" ")' <<< "$stdout")" '1 protected unprotected'
+check_eq "amdgpu's isolation alone leaves libdrm jobs a way in" \
+	"$status $(jq -r '[.partitions[].reason] | join(" ")' <<< "$stdout")" '1 libdrm not-loaded'
+step isolated-and-gated
+check_eq 'which the module closes' \
+	"$status $(jq -r '[.partitions[].cleaner] | join(" ")' <<< "$stdout")" '0 isolation module'
 names 'a UUID selects its GPU' by-uuid 136
 names 'so does a link to its node' by-path 136
 names "a node that the cgroup denies is someone else's" confined 136

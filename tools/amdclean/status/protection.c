@@ -13,6 +13,9 @@
 /* amdgpu's other isolation modes only take turns. */
 #define ISOLATION_CLEANS 1
 
+/* amdgpu's sched_policy in which KFD bypasses the firmware, and with it the cleaner. */
+#define NO_HARDWARE_SCHEDULER 2
+
 static const struct {
 	const char *name;
 	int exit_status;
@@ -95,6 +98,7 @@ static void explain_absent_module(struct failure *cause)
 static bool isolation_cleans(struct protection *protection)
 {
 	const struct partition *partition = protection->partition;
+	long long policy;
 
 	if (!protection->isolation)
 		return false;
@@ -107,9 +111,24 @@ static bool isolation_cleans(struct protection *protection)
 		fail(&protection->cause, "firmware",
 		     "MEC firmware %u is too old for amdgpu's isolation to clean. Update it to %d or later, or turn the isolation off and let the module clean",
 		     partition->firmware, CLEANER_FIRMWARE);
+	else if (!sysfs_read_number(&policy, AMDGPU_PARAMETERS "/sched_policy") &&
+		 policy == NO_HARDWARE_SCHEDULER)
+		fail(&protection->cause, "isolation",
+		     "with sched_policy=2, amdgpu's isolation does not clean between ROCm jobs. Turn the isolation off, and let the module clean");
 	else
 		protection->cleaner = CLEANER_ISOLATION;
 	return protection->cleaner == CLEANER_ISOLATION;
+}
+
+/* Before a libdrm job amdgpu cleans only that job's XCC. An enforcing module refuses such jobs. */
+static enum standing judge_isolation(struct protection *protection, const char *mode)
+{
+	if (protection->partition->xccs == 1 || !strcmp(mode, "enforce"))
+		return STANDING_PROTECTED;
+	fail(&protection->cause, "libdrm",
+	     "amdgpu's isolation cleans only one XCC for a libdrm job. Run: %s",
+	     *mode ? "amdclean-setup enable mode=enforce" : "modprobe amdclean");
+	return STANDING_UNPROTECTED;
 }
 
 static bool module_serves(const char *state)
@@ -136,8 +155,10 @@ static enum standing judge_module(struct protection *protection, const char *mod
 {
 	bool enforcing = !strcmp(mode, "enforce");
 
-	if (!strcmp(protection->state, "isolated") && isolation_cleans(protection))
-		return STANDING_PROTECTED;
+	/* In this state it lets KFD's queues pass, whether or not they are cleaned after. */
+	if (!strcmp(protection->state, "isolated") && protection->isolation)
+		return isolation_cleans(protection) ? judge_isolation(protection, mode) :
+						      STANDING_UNPROTECTED;
 	if (!module_serves(protection->state)) {
 		explain_shut(protection);
 		return enforcing ? STANDING_SHUT : STANDING_UNPROTECTED;
@@ -174,13 +195,13 @@ static enum standing judge(struct protection *protection, const char *mode,
 		     "state");
 		return STANDING_UNKNOWN;
 	}
-	if (isolation_cleans(protection))
-		return STANDING_PROTECTED;
 	if (*mode) {
 		fail(&protection->cause, "module",
 		     "the module is loaded, but does not list this partition. See the kernel log");
 		return STANDING_UNKNOWN;
 	}
+	if (isolation_cleans(protection))
+		return judge_isolation(protection, mode);
 	if (!*protection->cause.reason)
 		protection->cause = *absent;
 	return STANDING_UNPROTECTED;

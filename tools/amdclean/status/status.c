@@ -70,21 +70,15 @@ static void print_row(const struct protection *protection)
 
 static void print_notes(const struct host_protection *host)
 {
-	bool on_isolation = false;
-
 	for (u32 i = 0; i < host->count; i++) {
 		const struct protection *each = &host->of[i];
 
-		on_isolation |= each->cleaner == CLEANER_ISOLATION;
 		if (each->standing != STANDING_PROTECTED &&
 		    strcmp(each->cause.message, host->worst->cause.message))
 			printf("\n%s: %s\n", each->partition->node, each->cause.message);
 	}
 	if (*host->mode)
 		printf("\nModule: mode=%s tenant=%s\n", host->mode, host->tenant);
-	if (on_isolation && strcmp(host->mode, "enforce"))
-		puts("\nThe isolation proves nothing, and cleans only one XCC for a libdrm job.\n"
-		     "The module closes that path: amdclean-setup enable");
 }
 
 void text_status(const struct host_protection *host)
