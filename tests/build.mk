@@ -35,7 +35,7 @@ test test-host test-slow soak: test-packages
 
 # A report must fail even a test that expects a failure's exit status.
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-test-sanitize: export ASAN_OPTIONS := abort_on_error=1:allocator_may_return_null=1
+test-sanitize: export ASAN_OPTIONS := abort_on_error=1
 test-sanitize: export UBSAN_OPTIONS := abort_on_error=1:print_stacktrace=1
 test-sanitize:
 	@$(MAKE) --no-print-directory O=$(O)/sanitize CFLAGS='-O2 -g $(SANITIZE)' test-host
