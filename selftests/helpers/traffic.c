@@ -16,7 +16,8 @@
 
 #include "lib/actor.h"
 
-#define LATEST_KILL_US 100000
+#define LATEST_KILL_US	 100000
+#define LONGEST_PAUSE_US 300000
 
 static struct totals {
 	_Atomic int finished, killed, refusals, leaks, lost, longest_wait;
@@ -98,8 +99,10 @@ int main(int argc, char **argv)
 		if (fork())
 			continue;
 		srandom(1000 * atoi(argv[6]) + user);
-		for (int done = 0; (!jobs || done < jobs) && !totals->stopping; done++)
+		for (int done = 0; (!jobs || done < jobs) && !totals->stopping; done++) {
 			run_job(ALICE + user);
+			usleep(random() % LONGEST_PAUSE_US);
+		}
 		exit(0);
 	}
 	while (wait(&status) > 0)

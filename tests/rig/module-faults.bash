@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# shellcheck shell=bash
-# The guest's side of module-faults.slow.sh. Run with a function's name, it is one step.
+# shellcheck shell=sh
+# The guest's side of module-faults.slow.sh.
 # shellcheck source=tests/rig/module-guest.bash
 . /src/tests/rig/module-guest.bash
+LIBRARY=/src/tests/rig/module-faults.bash
 
 # One user's job and then another's; fails if the second reads anything.
 hand_over() {
@@ -39,7 +40,7 @@ during_clean() {
 load() {
 	simctl set skip_cu=1 > /dev/null
 	modprobe amdclean
-	local status=$?
+	status=$?
 	simctl set defaults > /dev/null
 	dmesg | grep amdclean
 	return $status
@@ -64,17 +65,16 @@ recover() {
 
 kill_waiter() {
 	stall_clean
-	local job
 	job=$(pgrep -u 60001) && kill -9 "$job"
 	timeout 2 tail --pid "$waiter" -s 0.1 -f /dev/null
-	local status=$?
+	status=$?
 	simctl set hang=0 > /dev/null
 	return $status
 }
 
 # The waiting job's file is older than the new mode, so it is refused.
 switch() {
-	local other=SPX
+	other=SPX
 
 	[ "$MODE" = CPX ] || other=CPX
 	during_clean sh -c "echo $other > $GPU/current_compute_partition"
@@ -103,17 +103,17 @@ stuck() {
 	ps -eo stat=,args= | awk '/^D/'
 }
 
-[ $# = 0 ] || { "$@"; exit; }
-
-switch_to "$MODE"
-step load bash "$0" load
-modprobe amdclean
-for fault in $FAULTS; do
-	step "$fault" bash "$0" strike "$fault"
-	step "$fault-recovery" bash "$0" recover
-done
-for event in kill:kill_waiter switch reset unload unbind; do
-	step "${event%:*}" bash "$0" "${event#*:}"
-	step "${event%:*}-after" bash "$0" hand_over
-done
-step stuck bash "$0" stuck
+every_fault() {
+	switch_to "$MODE"
+	step load load
+	modprobe amdclean
+	for fault in $FAULTS; do
+		step "$fault" strike "$fault"
+		step "$fault-recovery" recover
+	done
+	for event in kill_waiter switch reset unload unbind; do
+		step $event $event
+		step $event-after hand_over
+	done
+	step stuck stuck
+}

@@ -17,7 +17,8 @@ for kernel in $KERNELS; do
 	for mode in $MODES; do
 		on="$kernel, $mode"
 		rig --kernel "$kernel" --param lockup_timeout=5000 --sim cus=4 -- \
-			"MODE=$mode FAULTS='${!outcomes[*]}' bash /src/tests/rig/module-faults.bash"
+			"export MODE=$mode FAULTS='${!outcomes[*]}'
+			. /src/tests/rig/module-faults.bash && every_fault"
 
 		check_step "$on: the module does not load if it can clean nothing" load 1
 		check_match "$on: and says so" "$stdout" 'no partition can be cleaned'
@@ -35,10 +36,10 @@ for kernel in $KERNELS; do
 			check_no_leak "$on, $fault, afterwards" 2
 		done
 
-		for event in kill switch reset unload unbind; do
+		for event in kill_waiter switch reset unload unbind; do
 			check_step "$on: $event during a clean" $event
-			check_step "$on: a hand-over after the $event" $event-after
-			check_no_leak "$on: after the $event" 2
+			check_step "$on: a hand-over after $event" $event-after
+			check_no_leak "$on: after $event" 2
 		done
 
 		step stuck

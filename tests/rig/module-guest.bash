@@ -6,6 +6,16 @@ PATH=$PATH:/opt/selftests/amdclean
 GPU=/sys/bus/pci/devices/0000:01:00.0
 FIRST=/sys/kernel/amdclean/renderD128
 
+LIBRARY=/src/tests/rig/module-guest.bash
+
+# As the guest's own, but the command may be a function of $LIBRARY.
+step() {
+	step_name=$1
+	shift
+	# shellcheck disable=SC2016 # for the inner shell
+	command step "$step_name" sh -c '. "$0" && "$@"' "$LIBRARY" "$@"
+}
+
 # The driver refuses while KFD is still freeing a process.
 switch_to() {
 	until echo "$1" 2> /dev/null > $GPU/current_compute_partition; do
@@ -33,4 +43,32 @@ memory_in_use() {
 	find /sys/kernel/slab/ -name shrink -exec sh -c 'for file; do echo 1 > "$file"; done' sh {} +
 	echo $((($(cat $GPU/mem_info_vram_used) + $(cat $GPU/mem_info_gtt_used)) / 1024)) \
 		"$(awk '/^(VmallocUsed|SUnreclaim):/ { printf "%s ", $2 }' /proc/meminfo)"
+}
+
+# Traffic while allocations fail, in the kernel's workers, every other round. Root keeps reopening.
+starve() {
+	(
+		cd /sys/kernel/debug/failslab || exit
+		echo 0 > verbose
+		echo N > ignore-gfp-wait
+		echo Y > task-filter
+		echo -1 > times
+		echo 2 > probability
+	)
+	for round in 1 2 3 4 5 6; do
+		for worker in $(pgrep '^kworker/u'); do
+			echo $((round % 2)) > "/proc/$worker/make-it-fail"
+		done
+		traffic 2 4 1 0 0 $round 2> /dev/null
+		echo 1 > $FIRST/clean
+	done
+	echo 0 > /sys/kernel/debug/failslab/probability
+}
+
+kmemleak_report() {
+	for _ in 1 2; do
+		sleep 6
+		echo scan > /sys/kernel/debug/kmemleak || return
+	done
+	cat /sys/kernel/debug/kmemleak
 }

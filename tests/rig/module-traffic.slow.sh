@@ -37,11 +37,13 @@ for kernel in $KERNELS; do
 		step cleans
 		check_eq "$on: one clean at the load and one after each job" "$stdout" 101
 
-		loaded=
+		loaded='' ended=0
 		for ((load = 1; load <= LOADS; load++)); do
 			step load$load
+			ended=$((ended + (status == 0)))
 			loaded+=$audit$'\n'
 		done
+		check_eq "$on: jobs are handed over during each load" $ended $LOADS
 		audit=$loaded
 		check_no_leak "$on: $LOADS loads" $LOADS
 		step traffic

@@ -1,0 +1,28 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# The module under lockdep, KASAN and kmemleak, and with allocations that fail.
+. tests/rig/module.bash
+kernel=${DEBUG_KERNEL:-$(make -s debug-kernel)}
+
+rig --kernel "$kernel" --sim cus=4 --timeout 3600 -- "$PRELUDE
+for test in ownership lifecycle gate; do
+	step \$test \$test
+done
+modprobe amdclean
+step starved starve
+step recovery sh -c 'amdclean --clean && traffic 2 2 1 0 0 1'
+rmmod amdclean
+step leaks kmemleak_report"
+
+for test in ownership lifecycle gate; do
+	check_step "$test" $test
+done
+step starved
+note "$stdout"
+check_match "allocations fail, and some job with them" "$stdout" ' lost=[1-9]'
+check_no_leak "with failing allocations" 1
+check_step "it recovers" recovery
+step leaks
+check "kmemleak finds nothing of the module's" test "$status" = 0 -a "${stdout/amdclean/}" = "$stdout" ||
+	note "$stdout"
+tap_done
