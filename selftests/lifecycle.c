@@ -28,6 +28,7 @@ SCENE_WITH(load_adopts_running_queues, UNLOADED, true)
 	EXPECT_STREQ("held", state(FIRST));
 	EXPECT_EQ(earlier.pid, counter(FIRST, "holder_pid"));
 	EXPECT_EQ(0, counter(FIRST, "cleans"));
+	EXPECT_NE(NULL, strstr(reason(FIRST), "before its first clean"));
 	EXPECT_EQ(0, visit(alice(&drm_api)));
 	EXPECT_EQ(-EBUSY, visit(bob(&drm_api)));
 

@@ -140,6 +140,19 @@ static void free_all(struct list_head *holders)
 		amdclean_holder_free(holder);
 }
 
+/* Of all who have used one file, the first stands for the rest, so that they cannot pile up. */
+static bool must_stay(const struct amdclean_holder *holder)
+{
+	const struct amdclean_holder *earlier;
+
+	if (!holder->witness || !holder->established)
+		return false;
+	list_for_each_entry(earlier, &holder->partition->departed, link)
+		if (earlier == holder || earlier->witness->resv == holder->witness->resv)
+			break;
+	return earlier == holder && !amdclean_buffer_idle(holder->witness);
+}
+
 struct drm_gem_object *amdclean_departed_reap(struct amdclean_partition *partition)
 {
 	struct drm_gem_object *busy = NULL;
@@ -148,10 +161,10 @@ struct drm_gem_object *amdclean_departed_reap(struct amdclean_partition *partiti
 
 	spin_lock(&amdclean_lock);
 	list_for_each_entry_safe(holder, next, &partition->departed, link) {
-		if (!holder->witness || amdclean_buffer_idle(holder->witness))
-			list_move(&holder->link, &done);
-		else
+		if (must_stay(holder))
 			busy = holder->witness;
+		else
+			list_move(&holder->link, &done);
 	}
 	if (busy)
 		drm_gem_object_get(busy);

@@ -11,7 +11,7 @@
 #include "main.h"
 #include "registry.h"
 
-#define UNLOAD_PATIENCE (10 * HZ)
+#define PARTING_PATIENCE (10 * HZ)
 
 /* By render minor. Writers hold both @turn and amdclean_lock, readers either. */
 static DEFINE_XARRAY(partitions);
@@ -27,9 +27,10 @@ static struct pci_dev *changing;
 static bool started, stopped;
 static struct module *amdgpu;
 
+/* With a NULL @pdev, of every GPU. */
 #define for_each_partition_of(pdev, minor, partition) \
 	xa_for_each(&partitions, minor, partition)    \
-		for_each_if((partition)->node.pdev == (pdev))
+		for_each_if(!(pdev) || (partition)->node.pdev == (pdev))
 
 static void retire(struct amdclean_partition *partition)
 {
@@ -304,6 +305,20 @@ void amdclean_change_end(struct pci_dev *pdev)
 	end_turn();
 }
 
+/* Those of @pdev, or all. A clean that is due gets a moment to finish. */
+static void wind_down(struct pci_dev *pdev)
+{
+	unsigned long deadline = jiffies + PARTING_PATIENCE, minor;
+	struct amdclean_partition *partition;
+
+	for_each_partition_of(pdev, minor, partition)
+		amdclean_partition_pause(partition);
+	for_each_partition_of(pdev, minor, partition) {
+		amdclean_partition_settle(partition, deadline);
+		retire(partition);
+	}
+}
+
 static bool bound_to_amdgpu(struct device *device)
 {
 	return device->driver && !strcmp(device->driver->name, "amdgpu");
@@ -312,9 +327,7 @@ static bool bound_to_amdgpu(struct device *device)
 static int on_bus_event(struct notifier_block *block, unsigned long event, void *device)
 {
 	struct pci_dev *pdev = to_pci_dev((struct device *)device);
-	struct amdclean_partition *partition;
 	static struct pci_dev *binding;
-	unsigned long minor;
 
 	switch (event) {
 	case BUS_NOTIFY_BIND_DRIVER:
@@ -324,8 +337,7 @@ static int on_bus_event(struct notifier_block *block, unsigned long event, void 
 		down(&turn);
 		WRITE_ONCE(changing, pdev);
 		WRITE_ONCE(binding, pdev);
-		for_each_partition_of(pdev, minor, partition)
-			retire(partition);
+		wind_down(pdev);
 		break;
 	case BUS_NOTIFY_BOUND_DRIVER:
 	case BUS_NOTIFY_DRIVER_NOT_BOUND:
@@ -410,18 +422,10 @@ int amdclean_registry_start(void)
 
 void amdclean_registry_stop(void)
 {
-	unsigned long deadline = jiffies + UNLOAD_PATIENCE, minor;
-	struct amdclean_partition *partition;
-
 	/* Until the first scan has succeeded, the turn is ours already. */
 	if (started)
 		down(&turn);
-	xa_for_each(&partitions, minor, partition)
-		amdclean_partition_pause(partition);
-	xa_for_each(&partitions, minor, partition) {
-		amdclean_partition_settle(partition, deadline);
-		retire(partition);
-	}
+	wind_down(NULL);
 	stopped = true;
 	up(&turn);
 }

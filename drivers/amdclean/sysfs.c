@@ -27,8 +27,11 @@ static int show_state(struct amdclean_partition *partition, char *text)
 
 static int show_reason(struct amdclean_partition *partition, char *text)
 {
-	if (amdclean_partition_state(partition) == AMDCLEAN_DRAINING &&
-	    !list_empty(&partition->holders))
+	enum amdclean_state state = amdclean_partition_state(partition);
+
+	if (state == AMDCLEAN_HELD && !partition->counters.cleans)
+		return sysfs_emit(text, "it has been in use since before its first clean\n");
+	if (state == AMDCLEAN_DRAINING && !list_empty(&partition->holders))
 		return sysfs_emit(text, "KFD has not yet let go of a process that has exited\n");
 	return sysfs_emit(text, "%s\n", partition->reason);
 }

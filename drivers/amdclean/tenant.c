@@ -86,7 +86,8 @@ static bool has_changed_user(const struct amdclean_process *process)
 
 	rcu_read_lock();
 	task = pid_task(process->pid, PIDTYPE_TGID);
-	changed = task && !uid_eq(__task_cred(task)->uid, process->uid);
+	changed = task && (!uid_eq(__task_cred(task)->uid, process->uid) ||
+			   !uid_eq(__task_cred(task)->euid, process->euid));
 	rcu_read_unlock();
 	return changed;
 }
@@ -107,6 +108,6 @@ bool amdclean_same_tenant(const struct amdclean_process *a, const struct amdclea
 		/* Outside any job's cgroup, as on a host with cgroup v1, users stay apart. */
 		return a->cgroup == b->cgroup && (a->cgroup || same_user(a, b));
 	default:
-		return a->pid == b->pid;
+		return a->mm == b->mm;
 	}
 }

@@ -5,9 +5,11 @@
 #include "path.h"
 #include "topology.h"
 
-#define GFX942		 90402
-#define CLEANER_FIRMWARE 153
-#define PROPERTIES_BYTES 4096
+#define GFX942		     90402
+#define CLEANER_FIRMWARE     153
+#define PROPERTIES_BYTES     4096
+#define UNBOUND		     1
+#define SCHEDULING_BY_DRIVER 2
 
 struct scan {
 	struct work_struct work;
@@ -47,6 +49,15 @@ static struct pci_dev *find_device(const char *properties, u32 minor, u32 *index
 	return pci_get_domain_bus_and_slot(domain, bus, PCI_DEVFN(PCI_SLOT(devfn), 0));
 }
 
+/* The cleaning is part of the firmware's scheduler. */
+static bool firmware_schedules(void)
+{
+	int policy;
+
+	return !amdclean_path_read_int(&policy, AMDGPU_PARAMETERS "/sched_policy") &&
+	       policy != SCHEDULING_BY_DRIVER;
+}
+
 static int read_isolation(struct amdclean_node *node, u32 firmware)
 {
 	char parameter[16], values[64], own;
@@ -73,7 +84,7 @@ static int read_isolation(struct amdclean_node *node, u32 firmware)
 	if (2 * node->index >= strlen(values))
 		return -EPROTO;
 	own = values[2 * node->index];
-	if (own == '1')
+	if (own == '1' && firmware_schedules())
 		node->isolation = firmware < CLEANER_FIRMWARE ? AMDCLEAN_ISOLATION_OLD_FIRMWARE :
 								AMDCLEAN_ISOLATION_CLEANS;
 	else if (own != '0')
@@ -86,14 +97,22 @@ static int read_isolation(struct amdclean_node *node, u32 firmware)
 
 static int describe(struct amdclean_node *node, const char *properties)
 {
+	char numbers[16];
+
 	if (property(properties, "gfx_target_version") != GFX942)
 		return 0;
 	node->minor = property(properties, "drm_render_minor");
 	node->xccs = property(properties, "num_xcc");
 	node->cus = property(properties, "simd_count") / (property(properties, "simd_per_cu") ?: 1);
 	node->pdev = find_device(properties, node->minor, &node->index);
-	if (!node->pdev)
-		return -ENODEV;
+	/*
+	 * An unbound GPU's nodes and sysfs files stay for as long as somebody has it open, and
+	 * reading those files would oops.
+	 */
+	if (!node->pdev || !pci_get_drvdata(node->pdev) ||
+	    amdclean_path_read(numbers, sizeof(numbers), "/sys/class/drm/renderD%u/dev",
+			       node->minor))
+		return UNBOUND;
 	return read_isolation(node, property(properties, "fw_version"));
 }
 
@@ -114,7 +133,7 @@ static int visit_node(const char *path, void *data)
 	err = err ?: describe(&node, scan->properties);
 	err = err ?: scan->visit(&node, scan->data);
 	pci_dev_put(node.pdev);
-	return err;
+	return err == UNBOUND ? 0 : err;
 }
 
 static void scan_nodes(struct work_struct *work)

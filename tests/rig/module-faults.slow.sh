@@ -10,13 +10,13 @@ declare -A outcomes=(
 	[base_units=doubled]='shut: the receipts (do not fit|leave a gap)'
 	[skip_dispatch=1]='clean: '
 	[lose_interrupts=8]='clean: '
-	[hang_after=1]='shut: (a job of the clean hung|the receipts)'
+	[hang_after=1]='shut: (a job of the clean hung|the GPU was reset)'
 )
 
 for kernel in $KERNELS; do
 	for mode in $MODES; do
 		on="$kernel, $mode"
-		rig --kernel "$kernel" --param lockup_timeout=5000 --sim cus=4 -- \
+		rig --kernel "$kernel" --param lockup_timeout=5000,5000,5000,5000 --sim cus=4 -- \
 			"export MODE=$mode FAULTS='${!outcomes[*]}'
 			. /src/tests/rig/module-faults.bash && every_fault"
 
