@@ -52,7 +52,7 @@ starve() {
 		echo 0 > verbose
 		echo N > ignore-gfp-wait
 		echo Y > task-filter
-		echo -1 > times
+		echo -1 > ./times
 		echo 2 > probability
 	)
 	for round in 1 2 3 4 5 6; do
