@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# libFuzzer on the device selectors. FUZZ_RUNS makes it longer.
+# libFuzzer on the device selectors. FUZZ_LIMIT is its option for when to stop.
 . tests/host/fake-host.bash
 . tests/lib/tap.sh
 
@@ -16,8 +16,9 @@ done
 check 'the target builds' clang-19 -g -O1 -D_GNU_SOURCE -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all -iquote tools/amdclean -iquote drivers/amdclean/core \
 	tests/fuzz/select.c tools/amdclean/{select,topology,sysfs,failure}.c -o "$tmp/fuzzer"
-run "$tmp/fuzzer" -seed=1 -runs="${FUZZ_RUNS:-100000}" -max_len=600 \
+run "$tmp/fuzzer" -seed=1 "${FUZZ_LIMIT:--runs=100000}" -max_len=600 \
 	-artifact_prefix="$O/" "$tmp/corpus"
 check 'no list breaks a selector' test "$status" = 0 || note "$stderr"
+note "$(grep -w DONE <<< "$stderr")"
 
 tap_done

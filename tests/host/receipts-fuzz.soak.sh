@@ -1,0 +1,3 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+FUZZ_LIMIT=-max_total_time=600 exec tests/host/receipts-fuzz.slow.sh
