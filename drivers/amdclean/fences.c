@@ -41,20 +41,15 @@ void amdclean_buffer_wait(struct drm_gem_object *buffer)
 	dma_resv_wait_timeout(buffer->resv, JOB_FENCES, true, HZ / 4);
 }
 
+/* A job need not list any of its file's own buffers, so only a witness can tell. */
 static struct drm_gem_object *busy_buffer_of(struct drm_file *file)
 {
-	struct drm_gem_object *buffer;
-	int handle;
+	struct drm_gem_object *witness = amdclean_witness_create(file);
 
-	spin_lock(&file->table_lock);
-	idr_for_each_entry(&file->object_idr, buffer, handle) {
-		if (!amdclean_buffer_idle(buffer)) {
-			drm_gem_object_get(buffer);
-			break;
-		}
-	}
-	spin_unlock(&file->table_lock);
-	return buffer;
+	if (IS_ERR(witness) || !amdclean_buffer_idle(witness))
+		return witness;
+	drm_gem_object_put(witness);
+	return NULL;
 }
 
 struct drm_gem_object *amdclean_find_busy_buffer(struct drm_device *device, u32 minor)

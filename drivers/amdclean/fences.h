@@ -15,7 +15,7 @@
 
 /* Returns a reference, for drm_gem_object_put(), or an error pointer. */
 struct drm_gem_object *amdclean_witness_create(struct drm_file *file);
-/* For files that have no witness: some buffer that a job on node @minor still uses, or NULL. */
+/* The witness of some open file that has a job on node @minor, NULL, or an error pointer. */
 struct drm_gem_object *amdclean_find_busy_buffer(struct drm_device *device, u32 minor);
 
 bool amdclean_buffer_idle(struct drm_gem_object *buffer);

@@ -168,6 +168,11 @@ static struct drm_gem_object *unfinished_work(struct amdclean_partition *partiti
 		return buffer;
 	buffer = amdclean_find_busy_buffer(pci_get_drvdata(partition->node.pdev),
 					   partition->node.minor);
+	if (IS_ERR(buffer)) {
+		if (!*partition->reason)
+			shut(partition, "open files cannot be checked for jobs", PTR_ERR(buffer));
+		return NULL;
+	}
 	WRITE_ONCE(partition->earlier_jobs_ended, !buffer);
 	return buffer;
 }
@@ -180,7 +185,7 @@ static bool drain_and_clean(struct amdclean_partition *partition)
 
 	spin_lock(&amdclean_lock);
 	due = needs_clean(partition);
-	start = due && !busy && list_empty(&partition->departed);
+	start = due && !busy && partition->earlier_jobs_ended && list_empty(&partition->departed);
 	if (start) {
 		partition->dirty = false;
 		partition->overtaken = false;

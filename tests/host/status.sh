@@ -107,6 +107,11 @@ check_match 'holder and counters' "$(amdclean)" \
 check_eq 'holder and counters, in JSON' \
 	"$(amdclean --json | jq -c '[.partitions[] | [.holder_uid, .cleans]]')" '[[null,1],[1001,7]]'
 
+set_module renderD129 cleans=0
+run amdclean --json
+check_eq 'a holder from before the load' "$status $(jq -r .partitions[1].reason <<< "$stdout")" '1 earlier'
+set_module renderD129 cleans=7
+
 check_match 'colour on a terminal' "$(on_terminal)" $'^\e\\[1;32mprotected'
 check_eq 'none with NO_COLOR' "$(on_terminal NO_COLOR=1 | tr -d '\r')" "$(amdclean)"
 check_eq 'none in a pipe' "$(amdclean | grep -c $'\e')" 0

@@ -25,7 +25,7 @@ int driver_run_cleaner(const struct partition *partition, struct failure *failur
 {
 	char index[16];
 
-	if (guard_idle(partition, failure))
+	if (guard_idle(partition, failure) || guard_isolation(partition, failure))
 		return -1;
 	snprintf(index, sizeof(index), "%u", partition->index);
 	if (sysfs_write(index, SYSFS_PCI "/%s/run_cleaner_shader", partition->pci))

@@ -13,8 +13,19 @@
 /* KFD lets go of a process in a worker, some time after its exit. */
 #define PATIENCE_IF_DEAD (30 * SECOND)
 
+static bool is_bound(const struct partition *partition)
+{
+	return sysfs_exists("/sys/class/drm/%s", partition->node);
+}
+
+/* An unbound GPU keeps this file while it is open, but then amdgpu must not be asked for it. */
 static int read_isolation(const struct partition *partition, char *values, size_t size)
 {
+	*values = '\0';
+	if (!is_bound(partition)) {
+		errno = ENODEV;
+		return -1;
+	}
 	return sysfs_read(values, size, SYSFS_PCI "/%s/enforce_isolation", partition->pci);
 }
 
@@ -47,6 +58,8 @@ int guard_isolation(const struct partition *partition, struct failure *failure)
 		off = !values[strspn(values, "0 ")];
 	if (off)
 		return 0;
+	if (!is_bound(partition))
+		return fail(failure, "driver", "amdgpu has let go of %s", partition->node);
 	return fail(
 		failure, "isolation",
 		"amdgpu's enforce_isolation is on for %s, and with this driver amdclean submits nothing then: set every value in " SYSFS_PCI

@@ -164,10 +164,14 @@ static enum standing judge_module(struct protection *protection, const char *mod
 		return enforcing ? STANDING_SHUT : STANDING_UNPROTECTED;
 	}
 	protection->cleaner = CLEANER_MODULE;
-	if (enforcing)
+	if (!enforcing)
+		fail(&protection->cause, "audit",
+		     "the module only audits, and no job waits for its clean. Run: amdclean-setup enable mode=enforce");
+	else if (!strcmp(protection->state, "held") && !protection->figure[FIGURE_CLEANS])
+		fail(&protection->cause, "earlier",
+		     "jobs have run here since before the module was loaded. Let them end: the first clean follows");
+	else
 		return STANDING_PROTECTED;
-	fail(&protection->cause, "audit",
-	     "the module only audits, and no job waits for its clean. Run: amdclean-setup enable mode=enforce");
 	return STANDING_UNPROTECTED;
 }
 
@@ -222,8 +226,8 @@ void protection_assess(struct host_protection *host, const struct topology *topo
 
 		*protection = (struct protection){ .partition = &topology->partitions[i] };
 		protection->isolation = isolation_mode(protection->partition);
-		protection->standing = judge(protection, host->mode, &absent);
 		read_figures(protection);
+		protection->standing = judge(protection, host->mode, &absent);
 		if (protection->standing > host->worst->standing)
 			host->worst = protection;
 	}
