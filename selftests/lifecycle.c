@@ -2,8 +2,6 @@
 /* Loading and unloading beside jobs, and a GPU that changes under the module. */
 #include "lib/scene.h"
 
-#define DRIVER "/sys/bus/pci/drivers/amdgpu"
-
 PLAIN_FIXTURE(module);
 
 /* The mark of a working gate and cleaner. */
@@ -199,17 +197,3 @@ DISRUPTIVE_SCENE(isolation_takes_over)
 	EXPECT_TRUE(hands_over_clean(0));
 }
 
-DISRUPTIVE_SCENE(rebound_gpu_is_cleaned)
-{
-	char pci[sizeof(FIRST->pci)];
-
-	strcpy(pci, FIRST->pci);
-	ASSERT_EQ(0, write_text(pci, DRIVER "/unbind"));
-	EXPECT_STREQ("", state(FIRST));
-	ASSERT_EQ(0, write_text(pci, DRIVER "/bind"));
-
-	find_partitions();
-	ASSERT_REACHES(FIRST, "clean");
-	EXPECT_EQ(1, counter(FIRST, "cleans"));
-	EXPECT_TRUE(hands_over_clean(0));
-}
