@@ -100,6 +100,11 @@ int main(void)
 	tap_ok(report.rounds == AMDCLEAN_MAX_ROUNDS && !level_load(desk),
 	       "the retries are bounded, and leave no entity");
 
+	open_partition(1, SIM_RINGS, true, false);
+	sim_set("skip_cu=1");
+	tap_eq(amdclean_clean(&cleaner, &report), -ENODATA,
+	       "no retry waits for an engine with no CU");
+
 	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++)
 		test_shapes_of_partition(sizes[i]);
 	test_foreign_entities(false);

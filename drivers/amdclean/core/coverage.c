@@ -145,7 +145,8 @@ void amdclean_aim_at_gap(const struct amdclean_coverage *coverage, u32 xcc, u32 
 			if (files & BIT(file) && cu->se < first && !cu_covered(cu, file))
 				first = cu->se;
 	}
-	if (seen && seen < target->cus && !all_cus_seen(coverage)) {
+	/* A dispatch for an engine with no CU would never end. */
+	if (sizes[turn % GFX942_ENGINES] && seen < target->cus && !all_cus_seen(coverage)) {
 		target->engines = BIT(turn % GFX942_ENGINES);
 		target->cus = GFX942_MAX_CUS_PER_XCC / GFX942_ENGINES;
 		return;
