@@ -55,6 +55,7 @@ struct queue {
 	u32 compute[NUM_COMPUTE_REGS];
 	struct task *tasks; /* oldest first */
 	bool packet_begun; /* the AQL packet or cleaner packet at hand */
+	bool flushing; /* the PM4 packet at hand waits for idle */
 
 	/* KFD's queues only */
 	struct queue *hiq;
