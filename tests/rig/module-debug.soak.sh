@@ -12,6 +12,7 @@ modprobe amdclean
 step starved starve
 step recovery sh -c 'amdclean --clean && traffic 2 2 1 0 0 1'
 rmmod amdclean
+step lockdep grep debug_locks: /proc/lockdep_stats
 step leaks kmemleak_report"
 
 for test in ownership lifecycle gate; do
@@ -22,7 +23,9 @@ note "$stdout"
 check_match "allocations fail, and some job with them" "$stdout" ' lost=[1-9]'
 check_no_leak "with failing allocations" 1
 check_step "it recovers" recovery
+step lockdep
+check_match "lockdep watched to the end" "$stdout" 'debug_locks: +1$'
 step leaks
-check "kmemleak finds nothing of the module's" test "$status" = 0 -a "${stdout/amdclean/}" = "$stdout" ||
-	note "$stdout"
+# Frames of an unloaded module have no names, so every leak counts.
+check_eq "kmemleak finds nothing" "$status $stdout" "0 "
 tap_done

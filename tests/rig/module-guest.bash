@@ -45,20 +45,22 @@ memory_in_use() {
 		"$(awk '/^(VmallocUsed|SUnreclaim):/ { printf "%s ", $2 }' /proc/meminfo)"
 }
 
-# Traffic while allocations fail, in the kernel's workers, every other round. Root keeps reopening.
+# Traffic while the module's own allocations fail; root keeps reopening. Those deep in amdgpu are
+# spared, since its error paths warn or lose page-table updates.
 starve() {
+	awk '$2 ~ /^[tT]$/ && $4 == "[amdclean]" && $3 !~ /^__pfx|_module$/ { print "0x" $1 }' /proc/kallsyms |
+		sort > /tmp/functions
 	(
 		cd /sys/kernel/debug/failslab || exit
+		head -n 1 /tmp/functions > require-start
+		tail -n 1 /tmp/functions > require-end
+		echo 6 > stacktrace-depth
 		echo 0 > verbose
 		echo N > ignore-gfp-wait
-		echo Y > task-filter
 		echo -1 > ./times
-		echo 2 > probability
+		echo 20 > probability
 	)
 	for round in 1 2 3 4 5 6; do
-		for worker in $(pgrep '^kworker/u'); do
-			echo $((round % 2)) > "/proc/$worker/make-it-fail"
-		done
 		traffic 2 4 1 0 0 $round 2> /dev/null
 		echo 1 > $FIRST/clean
 	done
