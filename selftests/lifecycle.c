@@ -196,4 +196,3 @@ DISRUPTIVE_SCENE(isolation_takes_over)
 	ASSERT_EQ(0, isolate('0', '0'));
 	EXPECT_TRUE(hands_over_clean(0));
 }
-

@@ -68,13 +68,30 @@ static int neighbours_admitted(void)
 	return admitted;
 }
 
+/* The last partition is another GPU's, if the host has several. */
+static bool one_process_holds_first_and_last(void)
+{
+	struct actor wide = inside(alice(&kfd_api, .cgroup = NODE "/job2"));
+	int last = partition_count - 1;
+	bool holds;
+
+	MUST(last && (act(&wide, opening, last) || act(&wide, entering, last)));
+	holds = counter(FIRST, "holder_pid") == wide.pid &&
+		counter(&partitions[last], "holder_pid") == wide.pid &&
+		visit(bob(&drm_api, .partition = last)) == -EBUSY;
+	dismiss(&wide);
+	return holds && reaches(FIRST, "clean") && reaches(&partitions[last], "clean");
+}
+
 SCENE(user_is_an_account_in_a_pid_namespace)
 {
+	EXPECT_TRUE(one_process_holds_first_and_last());
 	EXPECT_EQ(1 << SAME_JOB | 1 << OTHER_JOB, neighbours_admitted());
 }
 
 SCENE_WITH(cgroup_is_a_job_or_pod, BY_CGROUP, false)
 {
+	EXPECT_TRUE(one_process_holds_first_and_last());
 	EXPECT_EQ(1 << SAME_JOB | 1 << SAME_POD | 1 << OTHER_USER_IN_POD, neighbours_admitted());
 }
 
@@ -95,6 +112,7 @@ SCENE_WITH(process_is_alone, BY_PROCESS, false)
 {
 	struct actor both;
 
+	EXPECT_TRUE(one_process_holds_first_and_last());
 	EXPECT_EQ(0, neighbours_admitted());
 	both = inside(bob(&drm_api));
 	EXPECT_EQ(0, act(&both, entering_through_kfd, 0));

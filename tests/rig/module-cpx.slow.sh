@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# The module's selftests once more, on eight partitions, with the audit looking on.
+# The module's selftests once more, on eight partitions, with the audit looking on; and
+# each kind of tenant on two GPUs.
 . tests/rig/module.bash
 
 for kernel in $KERNELS; do
@@ -15,5 +16,8 @@ for kernel in $KERNELS; do
 	done
 	step ownership
 	check_no_leak "$kernel, CPX: ownership" 4
+
+	rig --kernel "$kernel" --gpus 2 --sim cus=4 -- "$PRELUDE; step tenants tenants"
+	check_step "$kernel, two GPUs: tenants" tenants
 done
 tap_done
