@@ -65,11 +65,16 @@ waits 4 'exec, readlane' "$to_exec" 'v_readlane_b32 s6, v1, 0'
 waits 4 'exec, readfirstlane' 'v_cmp_eq_u32 exec, v0, v0' 'v_readfirstlane_b32 s6, v1'
 waits 4 'exec, writelane' "$to_exec" 'v_writelane_b32 v1, 0, 0'
 waits 5 'exec, DPP' "$to_exec" 'v_mov_b32 v1, v4 row_shr:1'
+waits 5 'exec, global load' "$to_exec" 'global_load_dword v1, v[2:3], off'
+allows 'exec, LDS' "$to_exec; ds_read_b32 v1, v0"
 allows 'exec, plain VALU' "$to_exec; v_mov_b32 v1, 0"
 
 waits 1 'VGPR, readlane' 'v_mov_b32 v1, 0' 'v_readlane_b32 s4, v1, 0'
 waits 1 'VGPR, readfirstlane' 'v_mov_b64 v[4:5], 0' 'v_readfirstlane_b32 s4, v5'
 waits 2 'VGPR, DPP' 'v_mov_b32 v1, 0' 'v_mov_b32 v4, v1 row_shr:1'
+waits 2 'VGPR, DPP keeps some lanes of it' 'v_mov_b32 v1, 0' 'v_mov_b32 v1, v4 row_shr:1'
+waits 1 'swap, readlane of its second result' 'v_swap_b32 v1, v4' 'v_readlane_b32 s4, v4, 0'
+allows 'VGPR, writelane' 'v_mov_b32 v1, 0; v_writelane_b32 v1, 0, 0'
 stops 'VGPR, another, DPP' 'v_mov_b32 v1, 0; v_mov_b32 v5, 0; v_mov_b32 v4, v1 row_shr:1' hazard
 
 waits 2 'wide store, overwrite' 'global_store_dwordx3 v0, v[4:6], s[0:1]' 'v_mov_b32 v6, 0'
@@ -79,8 +84,25 @@ allows '64-bit store, overwrite' 'global_store_dwordx2 v0, v[4:5], s[0:1]; v_mov
 
 waits 1 'transcendental, use' 'v_rcp_f32 v1, 1.0' 'v_add_f32 v4, v1, v1'
 allows 'transcendental, transcendental' 'v_rcp_f32 v1, 1.0; v_sqrt_f32 v4, v1'
+waits 1 'transcendental, writelane' 'v_rcp_f32 v1, 1.0' 'v_writelane_b32 v1, 0, 0'
+waits 1 'transcendental, half kept' 'v_rcp_f32 v1, 1.0' 'v_fma_mixhi_f16 v1, v0, v0, v0'
+allows 'transcendental, overwrite' 'v_rcp_f32 v1, 1.0; v_mov_b32 v1, 0'
 waits 1 'SDWA, use' 'v_mov_b32_sdwa v1, v0 dst_sel:WORD_1' 'v_mov_b32 v4, v1'
 waits 1 'op_sel, use' 'v_add_i16 v1, v0, v0 op_sel:[0,0,1]' 'v_mov_b32 v4, v1'
+waits 1 'packed, use' 'v_pk_add_u16 v1, v0, v0' 'v_mov_b32 v4, v1'
+allows 'packed without op_sel_hi, use' 'v_pk_add_u16 v1, v0, v0 op_sel_hi:[0,1]; v_mov_b32 v4, v1'
+
+for dot in v_dot{2c_f32_f16,2c_i32_i16,4c_i32_i8,8c_i32_i4}' v1, v0, v0' \
+	v_dot{2_f32_f16,2_i32_i16,2_u32_u16,4_i32_i8,4_u32_u8,8_i32_i4,8_u32_u4}' v1, v0, v0, v1'; do
+	stops "${dot%% *}, twice and then used" "$dot; $dot; s_nop 1; v_mov_b32 v4, v1" \
+		'v_mov_b32 .*needs 3 wait states'
+done
+for use in 'v_mov_b32 v1, 0' 'v_dot4_u32_u8 v1, v0, v0, v1' 'v_dot4_i32_i8 v4, v0, v1, v0' \
+	'global_store_dword v0, v1, s[0:1]' 'ds_read_b32 v1, v0'; do
+	waits 3 "dot product, $use" 'v_dot4_i32_i8 v1, v0, v0, v0' "$use"
+done
+stops 'a dot product outlasts four other results' \
+	"$dot; v_swap_b32 v4, v5; v_swap_b32 v4, v5; v_mov_b32 v4, v1" 'needs 3 wait states'
 
 # This wave's s[30:31] is vcc.
 waits 1 'vcc by number, branch' 's_mov_b64 s[30:31], 0' 's_cbranch_vccz 0'

@@ -1,14 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
  * What the hardware leaves to the programmer: wait states between certain instructions, and an
- * s_waitcnt before a load's result is used.
+ * s_waitcnt before a load's result is used. The waits are those of the ISA manual and of LLVM's
+ * GCNHazardRecognizer; Documentation/simulator-isa.rst lists them, and where we differ.
  */
 #include "wave.h"
 
 #define LONGEST_WAIT 5
+#define DOT_WAIT     3 /* the longest for a vector register */
 #define VCC_PAIR     ((SREG_VCC - SREG_FLAT_SCRATCH) / 2)
 #define VCC	     sreg_range(SREG_VCC, 2)
 #define EXEC	     sreg_range(SREG_EXEC, 2)
+
+/* Latest first. */
+#define for_each_recent(event, w, history)                                          \
+	for (const struct row_event *event = &(history)->events[(history)->latest]; \
+	     (w)->x.now - event->at <= DOT_WAIT;                                    \
+	     event = &(history)->events[(event - (history)->events - 1) & (ROW_EVENTS - 1)])
 
 static inline void need(const struct wave *w, const struct insn *insn, u64 since,
 			unsigned int wait_states, const char *event)
@@ -68,30 +76,51 @@ static inline bool overlaps(const struct wave *w, const struct row_event *event,
 	return is_vector(operand) && first < event->end && first + operand.dwords > event->first;
 }
 
-static void check_valu_vector_sources(const struct wave *w, const struct insn *insn,
-				      const struct row_event *result)
+/* Returns a bit for each source that lies in @event's rows. */
+static unsigned int sources_in(const struct wave *w, const struct row_event *event,
+			       const struct decoded *d)
 {
-	u32 flags = insn->d.flags;
+	unsigned int sources = 0;
 
-	for (unsigned int n = 0; n < 3; n++) {
-		if (!overlaps(w, result, insn->d.src[n]))
-			continue;
-		if (flags & (DPP | ONE_LANE))
-			need(w, insn, result->at, flags & DPP ? 2 : 1, "a VALU write of its VGPR");
-		if (result->flags & ~flags & TRANSCENDENTAL)
-			need(w, insn, result->at, 1, "the transcendental that it uses");
-		if (result->flags & MOVES_RESULT)
-			need(w, insn, result->at, 1, "the SDWA or op_sel result that it uses");
-	}
+	for (unsigned int n = 0; n < MAX_SOURCES; n++)
+		sources |= overlaps(w, event, d->src[n]) << n;
+	return sources;
 }
 
-static inline void record_rows(const struct wave *w, struct row_event *latest,
-			       struct operand operand, u32 flags)
+static bool overwrites(const struct wave *w, const struct row_event *event, const struct decoded *d)
+{
+	return overlaps(w, event, d->dst[0]) || overlaps(w, event, d->dst[1]);
+}
+
+static void check_result(const struct wave *w, const struct insn *insn,
+			 const struct row_event *result)
+{
+	const struct decoded *d = &insn->d;
+	unsigned int sources = sources_in(w, result, d);
+	bool writes = overwrites(w, result, d);
+
+	/* Only the same instruction may go on adding to a dot product, as its third source. */
+	if (result->flags & DOT && (result->op == d->op ? sources & 3 : sources || writes))
+		need(w, insn, result->at, DOT_WAIT, "the dot product in its VGPR");
+	if (insn->issue != ISSUE_VALU || !(sources || (writes && d->flags & KEEPS_DST)))
+		return;
+	if (d->flags & DPP || (d->flags & ONE_LANE && sources))
+		need(w, insn, result->at, d->flags & DPP ? 2 : 1, "a VALU write of its VGPR");
+	if (result->flags & ~d->flags & TRANSCENDENTAL)
+		need(w, insn, result->at, 1, "the transcendental that it uses");
+	if (result->flags & MOVES_RESULT)
+		need(w, insn, result->at, 1, "the SDWA or op_sel result that it uses");
+}
+
+static inline void record_rows(const struct wave *w, struct row_history *history,
+			       const struct insn *insn, struct operand operand)
 {
 	unsigned int first = row_of(w, operand);
 
-	latest[1] = latest[0];
-	latest[0] = (struct row_event){ w->x.now, first, first + operand.dwords, flags };
+	history->latest = (history->latest + 1) % ROW_EVENTS;
+	history->events[history->latest] = (struct row_event){
+		w->x.now, first, first + operand.dwords, insn->d.flags, insn->d.op,
+	};
 }
 
 static void check_valu(struct wave *w, const struct insn *insn, sreg_set reads, sreg_set writes)
@@ -104,19 +133,15 @@ static void check_valu(struct wave *w, const struct insn *insn, sreg_set reads, 
 	else if ((reads | EXEC) & x->valu_written)
 		check_valu_scalar_sources(w, insn);
 
-	if (d->flags & (DPP | ONE_LANE) ||
-	    x->valu_results[0].flags & (TRANSCENDENTAL | MOVES_RESULT))
-		for (unsigned int i = 0; i < 2; i++)
-			check_valu_vector_sources(w, insn, &x->valu_results[i]);
+	for_each_recent(store, w, &x->wide_stores)
+		if (overwrites(w, store, d))
+			need(w, insn, store->at, 2, "the store whose data it overwrites");
 
-	for (unsigned int i = 0; i < 2 && x->now - x->wide_stores[i].at <= 2; i++)
-		if (overlaps(w, &x->wide_stores[i], d->dst[0]) ||
-		    overlaps(w, &x->wide_stores[i], d->dst[1]))
-			need(w, insn, x->wide_stores[i].at, 2,
-			     "the store whose data it overwrites");
-
-	if (is_vector(d->dst[0]))
-		record_rows(w, x->valu_results, d->dst[0], d->flags);
+	for (unsigned int n = 0; n < MAX_RESULTS; n++)
+		if (is_vector(d->dst[n]))
+			record_rows(w, &x->valu_results, insn, d->dst[n]);
+	if (d->flags & (DOT | TRANSCENDENTAL | MOVES_RESULT))
+		x->late_result_until = x->now + DOT_WAIT;
 	if (writes) {
 		x->valu_written |= writes;
 		x->valu_written_last = x->now;
@@ -197,6 +222,9 @@ void check_hazards(struct wave *w, const struct insn *insn, sreg_set reads, sreg
 		need(w, insn, x->m0_written_at, 1, "a scalar write of m0");
 	if (d->flags & (GETS_HWREG | SETS_HWREG))
 		check_hwreg(w, insn);
+	if (x->now <= x->late_result_until || d->flags & (DPP | ONE_LANE))
+		for_each_recent(result, w, &x->valu_results)
+			check_result(w, insn, result);
 
 	switch (insn->issue) {
 	case ISSUE_VALU:
@@ -210,9 +238,9 @@ void check_hazards(struct wave *w, const struct insn *insn, sreg_set reads, sreg
 		x->loading |= writes;
 		break;
 	case ISSUE_VMEM:
-		need_after_valu(w, insn, reads, 5);
+		need_after_valu(w, insn, reads | EXEC, 5);
 		if (d->flags & WIDE_STORE)
-			record_rows(w, x->wide_stores, d->src[1], 0);
+			record_rows(w, &x->wide_stores, insn, d->src[1]);
 		break;
 	}
 	x->now++;

@@ -59,18 +59,19 @@ enum flag {
 	TO_AGPR = 1 << 21,
 	DPP = 1 << 22,
 	MOVES_RESULT = 1 << 23,
+	KEEPS_DST = 1 << 24, /* writes a part of the destination, which so counts as a source */
+	DOT = 1 << 25,
 
 	/* Memory */
-	SIGNED = 1 << 24,
-	D16_LO = 1 << 25, /* the data is one half of a VGPR */
-	D16_HI = 1 << 26,
-	RETURNS = 1 << 27, /* an atomic gives back the old value */
-	TWO_PLACES = 1 << 28,
-	STRIDE_64 = 1 << 29,
-	TO_LDS = 1 << 30,
+	SIGNED = 1 << 26,
+	D16_LO = 1 << 27, /* the data is one half of a VGPR */
+	D16_HI = 1 << 28,
+	RETURNS = 1 << 29, /* an atomic gives back the old value */
+	TWO_PLACES = 1 << 30,
+	STRIDE_64 = 1ULL << 31,
+	TO_LDS = 1ULL << 32,
+	WIDE_STORE = 1ULL << 33, /* reads its data late */
 };
-
-#define WIDE_STORE (1U << 31) /* reads its data late */
 
 enum access {
 	NO_ACCESS,
@@ -106,7 +107,7 @@ typedef void lanes_fn(struct lane_outputs *restrict out, const struct lane_input
 
 struct opcode {
 	const char *name;
-	u32 flags;
+	u64 flags;
 	u8 dst, src[3]; /* enum type */
 	u8 access, bytes; /* memory instructions: what one lane does at one address */
 	handler_fn *run; /* NULL for the usual one of its family */

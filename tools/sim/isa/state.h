@@ -57,7 +57,7 @@ struct addressing {
 };
 
 struct decoded {
-	uint32_t flags; /* the opcode's, and those that follow from the encoding */
+	uint64_t flags; /* the opcode's, and those that follow from the encoding */
 	uint16_t vgpr_end, agpr_end; /* one past the highest that it names */
 	sreg_set reads, writes;
 	enum step (*run)(struct wave *w, const struct insn *insn);
@@ -76,7 +76,16 @@ struct decoded {
 struct row_event {
 	uint64_t at;
 	uint16_t first, end;
-	uint32_t flags;
+	uint64_t flags;
+	const struct opcode *op;
+};
+
+/* A ring. The longest wait for a row is three instructions, and each may have two results. */
+#define ROW_EVENTS 8
+
+struct row_history {
+	struct row_event events[ROW_EVENTS];
+	uint32_t latest;
 };
 
 /* Accesses that complete in order, numbered from 1. */
@@ -92,7 +101,7 @@ enum queue_id {
 
 #define SPECIAL_PAIRS 3 /* flat_scratch, xnack_mask, vcc */
 
-/* Holds no pointer, so it can move with its wave. Times count wait states. */
+/* Points into no wave, so it can move with its own. Times count wait states. */
 struct execution {
 	sreg_set unreachable; /* out of range, or privileged */
 	sreg_set aliased; /* cells that have both a name and a number */
@@ -103,7 +112,8 @@ struct execution {
 	uint16_t vgpr_limit, agpr_limit;
 	uint8_t number_of[SPECIAL_PAIRS]; /* 0 if the pair has none */
 	struct memory_queue queue[MEMORY_QUEUES];
-	struct row_event valu_results[2], wide_stores[2]; /* latest first */
+	struct row_history valu_results, wide_stores;
+	uint64_t late_result_until; /* a VALU result may be a hazard to any vector instruction */
 	uint64_t m0_written_at, vcc_named_at, vcc_numbered_at;
 	uint64_t setreg_at;
 	uint32_t setreg_id;

@@ -155,7 +155,7 @@ static void decode_dpp(struct decoded *d, struct fields *fields)
 	struct valu_modifiers *mod = &d->mod;
 	u32 word = d->words[1];
 
-	d->flags |= DPP;
+	d->flags |= DPP | KEEPS_DST;
 	fields->src[0] = SRC_VGPR + bits(word, 0, 8);
 	mod->dpp_ctrl = bits(word, 8, 9);
 	mod->bound_ctrl = bits(word, 19, 1);
@@ -228,12 +228,16 @@ static void decode_packed_modifiers(struct decoded *d)
 	mod->neg_hi = bits(d->words[0], 8, 3);
 	if (d->run == run_mix) {
 		mod->abs = mod->neg_hi;
-		if (d->op->dst == F16)
+		if (d->op->dst == F16) {
 			put_result_in_half(d, d->flags & D16_HI);
-	} else if (d->run == run_valu && d->op->src[1] &&
-		   (mod->op_sel || mod->op_sel_hi != 7 || mod->neg_hi)) {
-		d->flaw = "unknown modifier"; /* of a dot product */
+			d->flags |= KEEPS_DST;
+		}
+	} else if (d->flags & DOT && (mod->op_sel || mod->op_sel_hi != 7 || mod->neg_hi)) {
+		d->flaw = "unknown modifier";
 	}
+	/* LLVM takes this bit for the op_sel of the result, and pads after it. */
+	if (d->run != run_valu && mod->op_sel_hi & 1)
+		d->flags |= MOVES_RESULT;
 }
 
 static bool has_vop3_form(unsigned int code)
