@@ -58,16 +58,14 @@ void sim_map(u64 address, void *host, u64 bytes)
 	mappings = m;
 }
 
-void sim_unmap(u64 address)
+static void unmap_all(void)
 {
-	struct mapping **link = &mappings, *m;
+	struct mapping *m;
 
-	while ((m = *link) && m->address != address % BIT(48))
-		link = &m->next;
-	if (!m)
-		fatal("sim_unmap: nothing is mapped at %#lx", address);
-	*link = m->next;
-	free(m);
+	while ((m = mappings)) {
+		mappings = m->next;
+		free(m);
+	}
 }
 
 void sim_kill(void)
@@ -85,8 +83,7 @@ void sim_reset(const char *options)
 	opt.log = false;
 	sim_kill();
 	shader_power_off();
-	while (mappings)
-		sim_unmap(mappings->address);
+	unmap_all();
 	options_reset();
 	opt.log = false;
 	error = options_apply(options, false);

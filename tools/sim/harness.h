@@ -42,12 +42,11 @@ struct sim_timing {
  */
 void sim_reset(const char *options);
 
-/* Changes options on the running GPU, which keeps its contents. Not "cus". */
+/* Changes options on the running GPU, which keeps its contents. Not those that shape it. */
 void sim_set(const char *options);
 
 /* Shows host memory to every process at @address. Both are multiples of 4096. */
 void sim_map(uint64_t address, void *host, uint64_t bytes);
-void sim_unmap(uint64_t address);
 
 /* Later submissions come from process @id, any number but 0. */
 void sim_process(uint32_t id);

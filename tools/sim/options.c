@@ -80,8 +80,6 @@ static const struct option options[] = {
 	WORD("launch_v0", launch_all_lanes, "active|all", 0, "lanes of v0 that a launch writes"),
 	NUMBER(launch_sgprs, 0, 0, 16, "SGPRs that a launch zeroes beyond those asked for"),
 	FLAG(force_trap, "waves get a trap handler's SGPRs although TRAP_PRESENT is 0"),
-	WORD("kfd_trap", kfd_trap_if_asked, "always|asked", 0,
-	     "when waves of KFD's PM4 queues get those SGPRs"),
 	FLAG(firmware_priv, "firmware launches its cleaner privileged"),
 	WORD("xcc_id", xcc_id_per_partition, "physical|partition", 0, "what XCC_ID counts in"),
 	WORD("issue", issue, "oldest|rotate|random", CHOOSE_FIRST, "choice among ready waves"),

@@ -72,7 +72,6 @@ struct options {
 	/* Unknown rules of silicon */
 	u32 alloc, wrap, cu_order, strict_ses, simd_order, staggered, stagger_cycles, overlap;
 	u32 base_units, specials_in_slot, launch_all_lanes, launch_sgprs, force_trap, firmware_priv;
-	u32 kfd_trap_if_asked;
 	u32 xcc_id_per_partition, issue, launch_jitter, memory_jitter;
 	u32 power_down, power_down_ms, reset_erases;
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A queue's work in flight. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "cp.h"
 
@@ -89,13 +90,12 @@ struct launch queue_launch(const struct queue *q, u32 xcc)
 		.xcc = xcc,
 		.vm = queue_vm(q),
 		.shares = 1,
-		.trap = q->hiq && (q->kind == QUEUE_AQL || !opt.kfd_trap_if_asked),
+		.trap = q->hiq,
 		.shared_aperture = (u64)field(apertures, 16, 16) << 48,
 		.private_aperture = (u64)field(apertures, 0, 16) << 48,
 	};
 
 	launch.vm.hub = GFXHUB_VM(xcc);
-	for (u32 i = 0; i < NUM_COMPUTE_REGS; i++)
-		launch.regs[i] = q->compute[i];
+	memcpy(launch.regs, q->compute, sizeof(launch.regs));
 	return launch;
 }
