@@ -49,7 +49,32 @@ refused 'seconds' --timeout soon -- true
 refused "package's name" --package 'a;b' -- true
 refused 'cannot read' --file /nonexistent -- true
 refused 'not a file' --amdgpu /nonexistent -- true
+refused 'not an uncompressed amdgpu.ko' --amdgpu "$O/mi300x" -- true
 refused 'no_such_option' --sim no_such_option=1 -- true
+refused 'cleaner=/nonexistent: No such file' --sim cleaner=/nonexistent -- true
+
+install -D /dev/null "$tmp/linux/arch/x86/boot/bzImage"
+cat selftests/config tools/vm/kernel.config > "$tmp/config"
+# refused_kernel MESSAGE SED_SCRIPT: the script edits a sound configuration.
+refused_kernel() {
+	sed "$2" "$tmp/config" > "$tmp/linux/.config"
+	refused "$1" --kernel "$tmp/linux" -- true
+}
+
+refused_kernel 'lacks CONFIG_KPROBES CONFIG_9P_FS$' '/_KPROBES\|9P_FS/d'
+refused_kernel 'amdgpu must be a module' s/=m/=y/
+refused_kernel 'run make modules' s/9P_FS=y/9P_FS=m/
+
+mkdir -p "$tmp/root"/{own-old,own-old.snapshot-1,own-used,kernel-old-debian,tree}
+touch -d '2 hours ago' "$tmp/root"/*
+(
+	. tools/vm/lib.sh
+	. tools/vm/kernel.sh
+	root=$tmp/root
+	cached "$root/own-used" nothing false
+	expire_own_kernels
+)
+check_eq "unused kernels of the user's expire" "$(cd "$tmp/root" && echo *)" 'kernel-old-debian own-used tree'
 
 # With an empty cache the runner starts on the Debian root; a stand-in for mmdebstrap holds it there.
 mkdir "$tmp/bin" "$tmp/tmp"

@@ -16,7 +16,7 @@ dispatches()
 }
 
 # rig_with_drop_in [OPTION]... -- COMMAND: as rig. In COMMAND, the firmware runs our drop-in after
-# `simctl set cleaner=/job/files/drop-in`.
+# `simctl set cleaner=drop-in`.
 rig_with_drop_in()
 {
 	perl -ne 'print pack "V", hex for /0x(\w{8})/g' include/gfx_v9_4_3_cleaner_shader.h > "$tmp/drop-in"

@@ -19,6 +19,7 @@ digest() {
 
 # cached DIR WHAT COMMAND...
 # Unless DIR exists, has COMMAND fill the directory $new, which then becomes DIR.
+# DIR's time is that of its last use.
 cached() {
 	local dir=$1 what=$2 new=$1.new lock
 	shift 2
@@ -36,6 +37,7 @@ cached() {
 		fi
 		exec {lock}>&-
 	fi
+	touch -c "$dir" 2> /dev/null || true
 }
 
 # Sets $sandbox to a command that runs its arguments in the Debian root TREE, without
