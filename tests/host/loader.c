@@ -66,7 +66,8 @@ static void test_version_5(void)
 	tap_eq(sgprs[8] & 0x3f, 2, "then the group's waves");
 
 	sgprs = run(read_object("registers.hsaco"), "preloaded", &one_group);
-	tap_ok(!memcmp(sgprs + 2, arguments + 1, 12), "preloaded arguments follow the pointer");
+	tap_ok(!sgprs[2] && !memcmp(sgprs + 3, arguments + 1, 12),
+	       "preloaded arguments follow the pointer and the scratch size");
 }
 
 static void make_version_2(void)
@@ -128,7 +129,13 @@ static void check_refusal(int err, const char *why)
 
 static void test_refused_launches(void)
 {
-	struct argument dynamic = { .kind = SPAN_OF("dynamic_shared_pointer"), .bytes = 4 };
+	const struct span kinds[] = {
+		SPAN_OF("dynamic_shared_pointer"),   SPAN_OF("hidden_dynamic_lds_size"),
+		SPAN_OF("hidden_hostcall_buffer"),   SPAN_OF("hidden_default_queue"),
+		SPAN_OF("hidden_completion_action"), SPAN_OF("hidden_multigrid_sync_arg"),
+		SPAN_OF("HiddenPrintfBuffer"),
+	};
+	const u8 rsrc1_bits[] = { 10, 11, 20, 22, 24, 25 }, rsrc2_bits[] = { 6, 13, 14, 15, 23 };
 	struct argument outside = { .offset = 4096, .bytes = 4 };
 
 	stage_load(&stage, read_object("grid.hsaco"), "grid");
@@ -145,8 +152,16 @@ static void test_refused_launches(void)
 	REFUSED(kernel.descriptor.user_sgprs |= BIT(USER_QUEUE), "needs a queue");
 	REFUSED(kernel.descriptor.user_sgprs |= BIT(USER_SCRATCH_BUFFER), "do not fit");
 	REFUSED(kernel.descriptor.preload_first = 500, "preloads more");
-	REFUSED(kernel.descriptor.rsrc1 |= BIT(20), "belong to the firmware");
-	REFUSED(kernel.arguments = &dynamic, "needs a runtime");
+	for (size_t i = 0; i < ARRAY_SIZE(rsrc1_bits); i++)
+		REFUSED(kernel.descriptor.rsrc1 |= BIT(rsrc1_bits[i]), "belong to the firmware");
+	for (size_t i = 0; i < ARRAY_SIZE(rsrc2_bits); i++)
+		REFUSED(kernel.descriptor.rsrc2 |= BIT(rsrc2_bits[i]), "belong to the firmware");
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		struct argument argument = { .kind = kinds[i], .bytes = 4 };
+
+		REFUSED((kernel.arguments = &argument, kernel.argument_count = 1),
+			"needs a runtime");
+	}
 	REFUSED(kernel.arguments = &outside, "outside their block");
 	check_refusal(loader_set(&stage.object, &stage.image, "grid.kd", arguments, 4, &failure),
 		      "no variable grid.kd of 4 bytes");

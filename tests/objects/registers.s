@@ -67,6 +67,7 @@ seen:
 
 	.amdhsa_kernel preloaded
 		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_private_segment_size 1
 		.amdhsa_user_sgpr_kernarg_preload_offset 1
 		.amdhsa_user_sgpr_kernarg_preload_length 3
 		.amdhsa_kernarg_size 16

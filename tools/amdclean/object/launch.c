@@ -10,9 +10,12 @@
 /* A kernel with preloaded arguments starts with this much code for firmware that cannot do it. */
 #define PRELOAD_PROLOGUE_BYTES 256
 
-#define RSRC1_PRIVILEGED       BIT(20)
+/* Priority, privilege, single step, one group a CU, and the debugger's flag. */
+#define RSRC1_FIRMWARE (3U << 10 | BIT(20) | BIT(22) | BIT(24) | BIT(25))
+/* The trap handler, two exceptions, and the LDS size. */
+#define RSRC2_FIRMWARE (RSRC2_TRAP_PRESENT | 3U << 13 | 0x1ffU << 15)
+
 #define RSRC2_SCRATCH	       BIT(0)
-#define RSRC2_LDS_MASK	       (0x1ffU << 15)
 #define RSRC3_ACCUM_MASK       0x3fU
 #define USER_SGPRS_OF(rsrc2)   ((rsrc2) >> 1 & 0x1f)
 #define PACKET_KERNEL_DISPATCH 2
@@ -48,12 +51,12 @@ static u32 dimensions(const struct call *call)
 static int axis_of(const struct argument *argument, const char *prefix)
 {
 	struct span kind = argument->kind;
+	int axis;
 
 	if (!span_starts_with(kind, prefix) || kind.bytes != strlen(prefix) + 1)
 		return -1;
-	return kind.at[kind.bytes - 1] >= 'x' && kind.at[kind.bytes - 1] <= 'z' ?
-		       kind.at[kind.bytes - 1] - 'x' :
-		       -1;
+	axis = kind.at[kind.bytes - 1] - 'x';
+	return axis >= 0 && axis < 3 ? axis : -1;
 }
 
 /* Grids here are whole workgroups from the origin, so the other hidden arguments stay zero. */
@@ -69,18 +72,22 @@ static u32 hidden_value(const struct argument *argument, const struct call *call
 	return span_is(argument->kind, "hidden_grid_dims") ? dimensions(call) : 0;
 }
 
+/* A hidden argument that is not known to be ours to fill, or to be zero, is a runtime's. */
 static bool needs_runtime(const struct argument *argument)
 {
-	static const char *const kinds[] = {
-		"dynamic_shared_pointer", "DynamicSharedPointer", "hidden_hostcall_buffer",
-		"HiddenHostcallBuffer",	  "hidden_printf_buffer", "HiddenPrintfBuffer",
-		"hidden_heap_v1",	  "hidden_queue_ptr",
+	static const char *const ours[] = {
+		"hidden_block_count_",	 "hidden_group_size_",
+		"hidden_grid_dims",	 "hidden_remainder_",
+		"hidden_global_offset_", "hidden_none",
+		"HiddenGlobalOffset",	 "HiddenNone",
 	};
+	struct span kind = argument->kind;
 
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		if (span_is(argument->kind, kinds[i]))
-			return true;
-	return false;
+	for (size_t i = 0; i < ARRAY_SIZE(ours); i++)
+		if (span_starts_with(kind, ours[i]))
+			return false;
+	return span_starts_with(kind, "hidden_") || span_starts_with(kind, "Hidden") ||
+	       span_is(kind, "dynamic_shared_pointer") || span_is(kind, "DynamicSharedPointer");
 }
 
 static int make_kernarg(const struct kernel *kernel, const struct call *call, struct arena *arena,
@@ -164,6 +171,7 @@ static int set_user_sgprs(const struct kernel *kernel, const struct call *call,
 	for (enum user_sgpr each = 0; each < USER_SGPR_KINDS; each++)
 		for (u32 i = 0; descriptor->user_sgprs & BIT(each) && i < items[each].count; i++)
 			launch->user_data[used++] = items[each].value[i];
+	/* Last, as the compiler has it; a table in LLVM's manual puts the scratch size later. */
 	memcpy(launch->user_data + used, preloaded.at, preloaded.bytes);
 	return 0;
 }
@@ -196,11 +204,7 @@ static const char *obstacle(const struct kernel *kernel, const struct call *call
 		return "it needs scratch memory";
 	if (descriptor->user_sgprs & BIT(USER_QUEUE))
 		return "it needs a queue";
-	/* LLVM's manual gives both orders. */
-	if (descriptor->preload_dwords && descriptor->user_sgprs & BIT(USER_SCRATCH_BYTES))
-		return "the order of its user SGPRs is not defined";
-	if (descriptor->rsrc1 & RSRC1_PRIVILEGED ||
-	    descriptor->rsrc2 & (RSRC2_TRAP_PRESENT | RSRC2_LDS_MASK))
+	if (descriptor->rsrc1 & RSRC1_FIRMWARE || descriptor->rsrc2 & RSRC2_FIRMWARE)
 		return "its descriptor sets fields that belong to the firmware";
 	if (threads > MIN(kernel->max_threads ?: MAX_THREADS, MAX_THREADS))
 		return "the workgroup is larger than it allows";
