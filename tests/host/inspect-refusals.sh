@@ -29,6 +29,12 @@ with_metadata() {
 	printf '%s\n' "$@" | metadata_note | assemble "$tmp/bad"
 }
 
+# with_yaml DIRECTIVE...: likewise, of version 2.
+with_yaml() {
+	printf '%s\n' "$@" | metadata_note AMD 10 | assemble "$tmp/bad"
+	poke "$tmp/bad" 8 '\0'
+}
+
 good=$tmp/good
 compile "$good" gfx942
 bundle "$tmp/plain" "$good" "$good"
@@ -70,12 +76,17 @@ changed "$good" 7 A
 refused 'an object for a graphics driver' "$tmp/bad" 'not for amdhsa'
 changed "$good" 8 '\5'
 refused 'a later version' "$tmp/bad" 'version 7'
+changed "$tmp/v2" $(($(grep -abo AMDGPU "$tmp/v2" | sed 's/:.*//; q') - 44)) '\1'
+refused 'version 1, which only its note tells from 2' "$tmp/bad" 'version 1;'
 changed "$good" 48 '\xee'
 refused 'an unknown target' "$tmp/bad" 'number 0xee'
 changed "$good" $(($(grep -abo AMDGPU "$good" | sed 's/:.*//; q') - 5)) '\x7f'
 refused 'a note that is too long' "$tmp/bad" 'note runs past'
 printf '.rodata\nshort.kd: .zero 63\n' | assemble "$tmp/bad"
 refused 'a short descriptor' "$tmp/bad" 'descriptor of short is not in its section'
+printf '.rodata\nAAAA.kd: .zero 63\n' | assemble "$tmp/bad"
+sed -i 's/AAAA/\x1b[2J/' "$tmp/bad"
+refused 'a name stays text in an error' "$tmp/bad" 'descriptor of \\x1b\[2J is not'
 changed "$tmp/packed" 40 'garbage garbage'
 refused 'a damaged stream' "$tmp/bad" 'does not unpack'
 head -c 2000 "$good" > "$tmp/half"
@@ -91,11 +102,12 @@ with_metadata "$kernels" '.byte 0x91, 0xdd, 0xff, 0xff, 0xff, 0xff'
 refused 'a list of four billion' "$tmp/bad" 'it ends early'
 with_metadata "$kernels" "$named" '.ascii "\253.vgpr_count\377"'
 refused 'a negative count' "$tmp/bad" 'vgpr_count is no 32-bit count'
-yaml=$(grep -abo '^Kernels:' "$tmp/v2" | cut -d : -f 1)
-changed "$tmp/v2" "$yaml" 'A: &a [*a]\n#'
+with_yaml '.ascii "---\nA: &a [*a]"'
 refused 'YAML with an alias' "$tmp/bad" aliases
-changed "$tmp/v2" "$yaml" "A: $(printf '[%.0s' {1..40})"
-refused 'deep YAML' "$tmp/bad" 'damaged metadata'
+with_yaml '.ascii "---\nA: "' ".fill 40, 1, '['" ".fill 40, 1, ']'"
+refused 'deep YAML' "$tmp/bad" 'too deep'
+with_yaml "$(seq -f '.ascii "%%TAG !%.0f! x\n"' 100000)" '.ascii "---\nA: 1"'
+refused 'YAML with directives, which take quadratic time' "$tmp/bad" 'does not start with ---'
 
 cp "$good" "$tmp/bad"
 truncate -s $((8192 * 1048576 + 1)) "$tmp/bad"
@@ -105,6 +117,8 @@ poke "$tmp/bad" $(($(od -An -j40 -N8 -tu8 "$good") + 32)) '\x41\x42\x0f'
 refused 'limit: sections' "$tmp/bad" 'more than 1000000 sections'
 changed "$tmp/plain" 24 '\x01\x10'
 refused 'limit: entries of a bundle' "$tmp/bad" 'more than 4096 entries'
+seq -f '.section __CLANG_OFFLOAD_BUNDLE__%.0f' 4097 | llvm-mc-19 -filetype=obj -o "$tmp/bad"
+refused 'limit: entries that are sections' "$tmp/bad" 'more than 4096 entries'
 changed "$tmp/packed" 12 '\1\0\0\x40'
 refused 'limit: an unpacked bundle' "$tmp/bad" 'more than 1024 MiB'
 cp "$tmp/plain" "$tmp/padded"
@@ -122,6 +136,13 @@ with_metadata "$kernels" '.ascii "\221\201\245.name\333\0\1\0\1"' '.fill 65537, 
 refused 'limit: a name in the metadata' "$tmp/bad" 'longer than 65536'
 printf '.rodata\nk%065533d.kd: .zero 64\n' 0 | assemble "$tmp/bad"
 refused 'limit: the name of a symbol' "$tmp/bad" 'longer than 65536'
+changed "$tmp/plain" 48 '\1\0\1'
+truncate -s 1M "$tmp/bad"
+refused 'limit: the name of an entry' "$tmp/bad" 'longer than 65536'
+printf '.section __CLANG_OFFLOAD_BUNDLE__%065537d\n' 0 | llvm-mc-19 -filetype=obj -o "$tmp/bad"
+refused 'limit: that of its section' "$tmp/bad" 'longer than 65536'
+with_yaml '.ascii "---\nA: \""' '.fill 3000000, 1, 0x41'
+refused 'limit: a value in YAML, before its end is reached' "$tmp/bad" 'larger than 1 MiB'
 with_metadata "$kernels" '.byte 0x91, 0xdd, 0, 0x20, 0, 0' '.zero 0x200000'
 refused "limit: one kernel's metadata" "$tmp/bad" 'larger than 1 MiB'
 
@@ -132,5 +153,8 @@ poke "$tmp/bad" $((0x$offset + 7)) '\x10'
 poke "$tmp/bad" $(($(od -An -j40 -N8 -tu8 "$tmp/bad") + 64 * index + 35)) '\x10'
 truncate -s 257M "$tmp/bad"
 refused 'limit: all metadata' "$tmp/bad" 'more than 256 MiB of metadata'
+
+{ echo .rodata; seq -f 'k%.0f.kd:' 250000; echo .zero 64; } | assemble "$tmp/most"
+check_eq 'the most kernels pass under the cap' "$(capped --inspect "$tmp/most" | grep -c ^kernel)" 250000
 
 tap_done

@@ -67,6 +67,13 @@ check_eq 'version 2: amd_kernel_code_t' \
 poke "$tmp/v2" 48 '\0'
 check_eq 'version 2: with no target in the header, that of its note' \
 	"$(query "$tmp/v2" '.objects[] | [.target, .code_object_version]')" '["gfx803",2]'
+isa=$(grep -abo AMDGPU "$tmp/v2" | sed 's/:.*//; q') names=
+for version in 8:0 8:4 9:1 9:3 9:5 9:7 9:c; do
+	poke "$tmp/v2" $((isa - 16)) "\x0${version%:*}\0\0\0\0\0\0\0\x0${version#*:}"
+	names+=" $(query "$tmp/v2" '.objects[].target')"
+done
+check_eq 'version 2: steppings that are no names' "$names" \
+	' gfx802 gfx803 gfx900 gfx902 gfx904 gfx906 gfx90c'
 
 # For workgroups of 256 without LDS, the compiler's waves a SIMD are our waves a CU over four.
 wrong=
@@ -91,6 +98,13 @@ check_eq 'what a kernel leaves: 4 waves of 128 rows and 80 SGPRs, four times on 
 	'[131072,1280,0,524288,5120,0]'
 check_eq 'LDS counts in granules, and limits the workgroups' \
 	"$(query "$gfx942" '.objects[].kernels[2].leaves | [.workgroup.lds, .workgroups]')" '[4096,16]'
+for limit in gfx900:128:16 gfx900:64:40 gfx1010:64:32; do
+	IFS=: read -r target threads groups <<< "$limit"
+	echo "__attribute__((reqd_work_group_size($threads, 1, 1))) kernel void k(void) {}" > "$tmp/k.cl"
+	SOURCE=$tmp/k.cl compile "$tmp/one" "$target"
+	check_eq "barriers limit the groups of several waves: $limit" \
+		"$(query "$tmp/one" '.objects[].kernels[].leaves.workgroups')" "$groups"
+done
 run "$O/amdclean" --inspect "$gfx942"
 check_match 'text: the object' "$status $stdout" '^0 gfx942, code object version 5, 5 kernels$'
 check_match 'text: both counts' "$stdout" '^  VGPRs +125 +128$'
@@ -108,11 +122,15 @@ edited() {
 for edit in 'vgprs .vgpr_count' 'agprs .agpr_count' 'sgprs .sgpr_count' \
 	'lds .group_segment_fixed_size' 'scratch .private_segment_fixed_size' \
 	'kernarg .kernarg_segment_size' 'wavefront_size .wavefront_size'; do
-	edited "s/${edit#* }: .*/${edit#* }: 256/"
+	edited "s/kernarg_size 0/kernarg_size 8/; s/kernarg_segment_size: 0/kernarg_segment_size: 8/
+		s/${edit#* }: .*/${edit#* }: 256/"
 	check_eq "metadata that is wrong on ${edit% *}" \
 		"$(query "$tmp/edited" '[.objects[].kernels[].disagreements[]] | [length] + unique')" \
 		"[5,\"${edit% *}\"]"
 done
+edited /amdhsa_kernarg_size/d
+check_eq "a descriptor need not give the arguments' size" "$(query "$tmp/edited" \
+	'.objects[].kernels[1] | [.descriptor.kernarg, .metadata.kernarg, .disagreements[]]')" '[0,64]'
 edited 's/.sgpr_count: .*/.sgpr_count: 2/; s/.vgpr_count: .*/.vgpr_count: 256/'
 run "$O/amdclean" --inspect "$tmp/edited"
 check_match 'text: too few claimed' "$stdout" '^  SGPRs +2 +80  disagree$'
@@ -130,6 +148,14 @@ poke "$tmp/edited" "$(grep -abo AAAAAAAAAAAAAAAAAAAAAAAA "$tmp/edited" | cut -d 
 name='\x1b[2J"\x0a%s\x00\xffö\xe2\x80\xae\xc2\x9bAAAAAAA'
 check_eq 'a name stays text in JSON' "$(query "$tmp/edited" '.objects[].kernels[1].name')" "$name"
 check 'and on a terminal' grep -qxF "kernel $name" <("$O/amdclean" --inspect "$tmp/edited")
+
+# The same for an argument's name, type and kind, and for a bundle's entries.
+LC_ALL=C sed 's/factor/\x1b"\nbad/g; s/float/\x1b"\nba/g; s/by_value/\x1b"\nbad__/g' "$gfx942" > "$tmp/odd"
+bundle "$tmp/mixed" Makefile "$tmp/odd"
+LC_ALL=C sed -i 's/hipv4/\x1b"\nba/g' "$tmp/mixed"
+check_eq 'other names stay text in JSON' \
+	"$(query "$tmp/mixed" '[.. | strings | select(startswith("\\x1b\"\\x0aba"))] | length')" 9
+check_eq 'and on a terminal' "$("$O/amdclean" --inspect "$tmp/mixed" | grep -oF '\x1b"\x0aba' | wc -l)" 9
 
 both=$(query "$gfx90a" '.objects[]'; query "$gfx942" '.objects[]')
 check_bundle() {
@@ -153,6 +179,14 @@ cat "$tmp/zstd" <(head -c 77 /dev/zero) "$tmp/plain" "$tmp/zlib" > "$tmp/fat"
 llvm-objcopy-19 --add-section .hip_fatbin="$tmp/fat" "$tmp/host.o" "$tmp/program"
 check_eq 'a HIP program with three bundles' "$(query "$tmp/program" '[.objects[].kernels | length]')" \
 	'[5,5,5,5,5,5]'
+cat > "$tmp/k.hip" << 'END'
+struct dim3 { unsigned x, y, z; };
+extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);
+extern "C" __attribute__((global)) void k() {}
+END
+clang-19 -nogpulib -nogpuinc --offload-arch=gfx942:xnack+ --offload-compress -c "$tmp/k.hip" -o "$tmp/hip.o"
+check_eq 'what clang makes of HIP' "$(query "$tmp/hip.o" '.objects[] | [.target, .kernels[].name]')" \
+	'["gfx942","k"]'
 compile "$tmp/bitcode" gfx90a -emit-llvm -c
 bundle "$tmp/mixed" "$tmp/bitcode" "$gfx942"
 check_eq 'bitcode in a bundle is reported as skipped' \

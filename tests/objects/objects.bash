@@ -2,10 +2,10 @@
 # shellcheck shell=bash
 # Makes code objects and bundles, for the tests of --inspect, its fuzzer and its bench.
 
-# compile OUTPUT TARGET [CLANG_OPTION]...
+# compile OUTPUT TARGET [CLANG_OPTION]...: of sample.cl, or $SOURCE.
 compile() {
 	clang-19 -target amdgcn-amd-amdhsa -nogpulib -O2 -cl-kernel-arg-info -o "$1" -mcpu="$2" \
-		"${@:3}" tests/objects/sample.cl
+		"${@:3}" "${SOURCE:-tests/objects/sample.cl}"
 }
 
 # assemble OUTPUT < SOURCE
@@ -41,10 +41,13 @@ poke() {
 	printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
 }
 
-# metadata_note < DIRECTIVES: wraps raw MessagePack in a note, as assembly.
+# metadata_note [OWNER TYPE] < DIRECTIVES: wraps raw MessagePack, or else YAML, in a note.
+# shellcheck disable=SC2120 # inspect-refusals.sh passes them
 metadata_note() {
-	printf '%s\n' '.section .note, "a", @note' '.p2align 2' '.long 7, 2f - 1f, 32' \
-		'.ascii "AMDGPU\0\0"' 1:
+	local owner=${1:-AMDGPU}
+
+	printf '%s\n' '.section .note, "a", @note' '.p2align 2' \
+		".long $((${#owner} + 1)), 2f - 1f, ${2:-32}" ".asciz \"$owner\"" '.p2align 2' 1:
 	cat
 	printf '2:\n.p2align 2\n'
 }

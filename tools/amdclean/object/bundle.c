@@ -42,6 +42,8 @@ static int visit_entry(struct search *search, struct span id, struct span image)
 	struct failure failure = {};
 	bool foreign;
 
+	if (check_name(id, search->failure))
+		return -1;
 	if (span_starts_with(id, "host-") || !visit_image(search, id, image, &failure))
 		return 0;
 	foreign = !strcmp(failure.reason, REASON_FOREIGN);
@@ -50,6 +52,14 @@ static int visit_entry(struct search *search, struct span id, struct span image)
 	if (!foreign)
 		return -1;
 	search->visitor->skipped(search->visitor, id, failure.message);
+	return 0;
+}
+
+static int check_entries(struct search *search, u64 count)
+{
+	if (count > MAX_BUNDLE_ENTRIES)
+		return fail(search->failure, "limit", "a bundle has more than %d entries",
+			    MAX_BUNDLE_ENTRIES);
 	return 0;
 }
 
@@ -65,9 +75,8 @@ static int visit_plain_bundle(struct search *search, struct span *rest)
 	span_take(&table, strlen(BUNDLE_MAGIC), &id);
 	if (!span_take_number(&table, 8, &count))
 		return fail(search->failure, "file", "truncated: the bundle has no table");
-	if (count > MAX_BUNDLE_ENTRIES)
-		return fail(search->failure, "limit", "a bundle has more than %d entries",
-			    MAX_BUNDLE_ENTRIES);
+	if (check_entries(search, count))
+		return -1;
 
 	while (count--) {
 		if (!span_take_number(&table, 8, &offset) || !span_take_number(&table, 8, &bytes) ||
@@ -119,12 +128,22 @@ static int visit_bundles(struct search *search, struct span rest)
 	return 0;
 }
 
+static int visit_entry_section(struct search *search, struct span name, struct span contents)
+{
+	struct span magic;
+
+	if (check_name(name, search->failure))
+		return -1;
+	span_take(&name, strlen(BUNDLE_MAGIC), &magic);
+	return visit_entry(search, name, contents);
+}
+
 static int visit_host_sections(struct search *search, Elf *elf, struct span file)
 {
-	struct span name, contents, magic;
+	struct span name, contents;
 	Elf_Scn *section = NULL;
 	GElf_Shdr header;
-	size_t names;
+	size_t names, entries = 0;
 	int err = 0;
 
 	if (elf_getshdrstrndx(elf, &names))
@@ -135,8 +154,8 @@ static int visit_host_sections(struct search *search, Elf *elf, struct span file
 		if (span_is(name, FAT_SECTION)) {
 			err = visit_bundles(search, contents);
 		} else if (span_starts_with(name, BUNDLE_MAGIC)) {
-			span_take(&name, strlen(BUNDLE_MAGIC), &magic);
-			err = visit_entry(search, name, contents);
+			err = check_entries(search, ++entries) ?:
+				      visit_entry_section(search, name, contents);
 		}
 	}
 	return err;

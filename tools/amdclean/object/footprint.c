@@ -4,6 +4,8 @@
 #include "footprint.h"
 
 #define REGISTER_BYTES 4
+/* Of a CU; a workgroup processor has twice as many. A group of several waves needs one. */
+#define BARRIERS 16
 
 struct footprint kernel_footprint(const struct kernel *kernel, const struct family *family)
 {
@@ -19,6 +21,8 @@ struct footprint kernel_footprint(const struct kernel *kernel, const struct fami
 	if (family->sgprs)
 		waves_per_simd = MIN(waves_per_simd, family->sgprs / sgprs);
 	groups = waves_per_simd * SIMDS_PER_CU / waves;
+	if (waves > 1)
+		groups = MIN(groups, family->has_wave32 ? 2 * BARRIERS : BARRIERS);
 	if (lds)
 		groups = MIN(groups, family->lds_bytes / lds);
 

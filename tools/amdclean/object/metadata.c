@@ -100,8 +100,7 @@ static struct span get_text(struct reader *reader, const msgpack_object *map, co
 {
 	struct span text = text_of(member(map, key));
 
-	if (text.bytes > MAX_NAME_BYTES)
-		fail(reader->failure, "limit", "a name is longer than %d bytes", MAX_NAME_BYTES);
+	check_name(text, reader->failure);
 	return text;
 }
 
@@ -170,6 +169,12 @@ static int read_kernel(struct reader *reader, const msgpack_object *map)
 	return *reader->failure->reason ? -1 : 0;
 }
 
+int refuse_large_entry(struct failure *failure)
+{
+	return fail(failure, "limit", "an entry of the metadata is larger than %llu MiB",
+		    MAX_KERNEL_METADATA_BYTES / MIB);
+}
+
 static int unpack_value(struct reader *reader)
 {
 	struct span window = { reader->rest.at,
@@ -180,9 +185,7 @@ static int unpack_value(struct reader *reader)
 	if (!frame_take_value(&window, &value)) {
 		if (reader->rest.bytes <= MAX_KERNEL_METADATA_BYTES)
 			return damaged(reader, "it ends early");
-		return fail(reader->failure, "limit",
-			    "an entry of the metadata is larger than %llu MiB",
-			    MAX_KERNEL_METADATA_BYTES / MIB);
+		return refuse_large_entry(reader->failure);
 	}
 	if (msgpack_unpack_next(&reader->value, value.at, value.bytes, &used) !=
 	    MSGPACK_UNPACK_SUCCESS)

@@ -9,6 +9,8 @@
 
 #define MAX_KERNEL_METADATA_BYTES MIB
 
+int refuse_large_entry(struct failure *failure);
+
 /* Adds the kernels that a MessagePack document describes. Version 2 has keys of its own. */
 int metadata_read(struct code_object *object, struct span document, struct failure *failure);
 /* Appends the first document of @yaml to @out, as MessagePack. */

@@ -5,7 +5,8 @@
 #include "notes.h"
 #include "sections.h"
 
-/* The first two have the owner "AMD", the last "AMDGPU". */
+/* The last has the owner "AMDGPU", the others "AMD". */
+#define NOTE_VERSION	 1
 #define NOTE_ISA_VERSION 3
 #define NOTE_YAML	 10
 #define NOTE_MSGPACK	 32
@@ -22,22 +23,24 @@ struct notes {
 static const struct target *target_of_isa(struct span note)
 {
 	u64 lengths, major, minor, stepping;
-	char name[64];
 
 	if (!span_take_number(&note, 4, &lengths) || !span_take_number(&note, 4, &major) ||
 	    !span_take_number(&note, 4, &minor) || !span_take_number(&note, 4, &stepping))
 		return NULL;
-	snprintf(name, sizeof(name), "gfx%u%u%x", (u32)major, (u32)minor, (u32)stepping);
-	return target_by_name(name);
+	return target_by_isa_version(major, minor, stepping);
 }
 
 static int read_note(struct notes *notes, struct span owner, u32 type, struct span contents)
 {
 	struct code_object *object = notes->object;
 	bool v2 = object->version == 2;
+	u64 major;
 
 	if (!span_is(owner, v2 ? "AMD" : "AMDGPU"))
 		return 0;
+	/* Versions 1 and 2 have the same ELF header. */
+	if (v2 && type == NOTE_VERSION && span_take_number(&contents, 4, &major) && major < 2)
+		return refuse_version(major, notes->failure);
 	if (v2 && type == NOTE_ISA_VERSION && !object->target)
 		object->target = target_of_isa(contents);
 	if (type != (v2 ? NOTE_YAML : NOTE_MSGPACK))

@@ -31,6 +31,13 @@ static struct symbols find_symbols(Elf *elf)
 	return symbols;
 }
 
+int check_name(struct span name, struct failure *failure)
+{
+	if (name.bytes > MAX_NAME_BYTES)
+		return fail(failure, "limit", "a name is longer than %d bytes", MAX_NAME_BYTES);
+	return 0;
+}
+
 struct kernel *code_object_add_kernel(struct code_object *object, struct failure *failure)
 {
 	struct kernel *kernels = object->kernels;
@@ -153,9 +160,8 @@ static int add_descriptors(struct code_object *object, const struct index *index
 		if (!may_be_descriptor(&symbol))
 			continue;
 		name = sections_string(object->elf, symbols.names, symbol.st_name);
-		if (name.bytes > MAX_NAME_BYTES)
-			return fail(failure, "limit", "a name is longer than %d bytes",
-				    MAX_NAME_BYTES);
+		if (check_name(name, failure))
+			return -1;
 		/* Linkers let names share a tail, but never on this scale. */
 		name_bytes += name.bytes;
 		if (name_bytes > 4 * (u64)object->image.bytes)
@@ -164,6 +170,13 @@ static int add_descriptors(struct code_object *object, const struct index *index
 			return -1;
 	}
 	return 0;
+}
+
+int refuse_version(u32 version, struct failure *failure)
+{
+	return fail(failure, REASON_FOREIGN,
+		    "code object version %u; this amdclean reads versions %d to %d", version,
+		    FIRST_VERSION, LAST_VERSION);
 }
 
 static int read_contents(struct code_object *object, const GElf_Ehdr *header,
@@ -180,9 +193,7 @@ static int read_contents(struct code_object *object, const GElf_Ehdr *header,
 			    "built for a graphics driver or for no runtime, not for amdhsa");
 	object->version = FIRST_VERSION + header->e_ident[EI_ABIVERSION];
 	if (object->version > LAST_VERSION)
-		return fail(failure, REASON_FOREIGN,
-			    "code object version %u; this amdclean reads versions %d to %d",
-			    object->version, FIRST_VERSION, LAST_VERSION);
+		return refuse_version(object->version, failure);
 
 	object->target = target_by_machine(machine);
 	if (notes_read(object, failure))
@@ -244,8 +255,8 @@ u32 kernel_disagreements(const struct code_object *object, const struct kernel *
 {
 	u32 claims = kernel->has_descriptor ? kernel->claims : 0, differing = 0;
 
-	/* Descriptors got this field while version 3 was current. */
-	if (object->version == 3 && !kernel->descriptor.granted[RESOURCE_KERNARG])
+	/* Zero stands for "not specified", and is what the assembler writes unless it is told. */
+	if (object->version > 2 && !kernel->descriptor.granted[RESOURCE_KERNARG])
 		claims &= ~BIT(RESOURCE_KERNARG);
 	for (enum resource each = 0; each < RESOURCES; each++)
 		if (claims & BIT(each) &&

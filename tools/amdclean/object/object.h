@@ -65,8 +65,6 @@ struct code_object {
 int code_object_read(struct code_object *object, struct span image, struct failure *failure);
 void code_object_free(struct code_object *object);
 
-/* A zeroed entry at the end of @object->kernels, which may move. */
-struct kernel *code_object_add_kernel(struct code_object *object, struct failure *failure);
 /* Returns NULL if there is none of that name. */
 const struct kernel *code_object_kernel(const struct code_object *object, const char *name);
 /* Finds a variable. */
@@ -74,5 +72,13 @@ bool code_object_symbol(const struct code_object *object, const char *name, GElf
 
 /* A bit for each resource on which metadata and descriptor differ. */
 u32 kernel_disagreements(const struct code_object *object, const struct kernel *kernel);
+
+/* For the readers of an object's parts. */
+
+/* A zeroed entry at the end of @object->kernels, which may move. */
+struct kernel *code_object_add_kernel(struct code_object *object, struct failure *failure);
+/* Fails if it is too long. */
+int check_name(struct span name, struct failure *failure);
+int refuse_version(u32 version, struct failure *failure);
 
 #endif

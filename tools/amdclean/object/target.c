@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <stdio.h>
+
 #include "target.h"
 
 #define KIB 1024
@@ -87,4 +89,17 @@ const struct target *target_by_name(const char *name)
 		if (!strcmp(targets[i].name, name))
 			return &targets[i];
 	return NULL;
+}
+
+const struct target *target_by_isa_version(u32 major, u32 minor, u32 stepping)
+{
+	char name[32];
+
+	/* Two early names of gfx8 chips; and in gfx9, the next stepping stood for XNACK. */
+	if (major == 8 && !minor && (stepping == 0 || stepping == 4))
+		stepping = stepping ? 3 : 2;
+	if (major == 9 && !minor && stepping < 8)
+		stepping &= ~1;
+	snprintf(name, sizeof(name), "gfx%u%u%x", major, minor, stepping);
+	return target_by_name(name);
 }

@@ -47,8 +47,10 @@ struct target {
 	const struct family *family;
 };
 
-/* Both return NULL for a target that is not known. */
+/* All return NULL for a target that is not known. */
 const struct target *target_by_machine(u8 machine);
 const struct target *target_by_name(const char *name);
+/* As a note of code object version 2 gives it. */
+const struct target *target_by_isa_version(u32 major, u32 minor, u32 stepping);
 
 #endif

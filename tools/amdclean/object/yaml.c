@@ -2,15 +2,20 @@
 #include <endian.h>
 #include <msgpack.h>
 #include <msgpack/fbuffer.h>
+#include <sys/param.h>
 #include <yaml.h>
 
 #include "metadata.h"
 
-#define MAX_DEPTH	16
-#define MSGPACK_ARRAY32 0xdd
-#define MSGPACK_MAP32	0xdf
+#define MAX_DEPTH	  16
+#define MAX_PENDING_BYTES (2 * MAX_KERNEL_METADATA_BYTES)
+#define MSGPACK_ARRAY32	  0xdd
+#define MSGPACK_MAP32	  0xdf
 
+/* @pending counts the bytes that the parser has read since its last event. */
 struct conversion {
+	struct span rest;
+	size_t pending;
 	yaml_parser_t parser;
 	msgpack_packer packer;
 	FILE *out;
@@ -89,25 +94,47 @@ static enum step convert_value(struct conversion *conversion, u32 depth)
 
 	if (!yaml_parser_parse(&conversion->parser, &event))
 		return STEP_BAD;
+	conversion->pending = 0;
 	step = convert_event(conversion, &event, depth);
 	yaml_event_delete(&event);
 	return step;
 }
 
+/* libyaml holds a whole value in memory, so it is fed no more than a sound one can need. */
+static int feed_parser(void *data, u8 *buffer, size_t room, size_t *bytes)
+{
+	struct conversion *conversion = data;
+	struct span piece;
+
+	*bytes = MIN(room, conversion->rest.bytes);
+	span_take(&conversion->rest, *bytes, &piece);
+	memcpy(buffer, piece.at, *bytes);
+	conversion->pending += *bytes;
+	return conversion->pending <= MAX_PENDING_BYTES;
+}
+
+static int explain(const struct conversion *conversion, struct failure *failure)
+{
+	if (conversion->pending > MAX_PENDING_BYTES)
+		return refuse_large_entry(failure);
+	return fail(failure, "file", "damaged metadata: %s",
+		    conversion->parser.problem ?: "YAML that is too deep or has aliases");
+}
+
 int yaml_to_msgpack(struct span yaml, FILE *out, struct failure *failure)
 {
-	struct conversion conversion = { .out = out };
-	int err = 0;
+	struct conversion conversion = { .rest = { yaml.at, strnlen(yaml.at, yaml.bytes) },
+					 .out = out };
+	int err;
 
+	/* Directives would come before this, and libyaml takes quadratic time over them. */
+	if (!span_starts_with(yaml, "---"))
+		return fail(failure, "file", "damaged metadata: the YAML does not start with ---");
 	if (!yaml_parser_initialize(&conversion.parser))
 		return fail(failure, "system", "out of memory");
 	msgpack_packer_init(&conversion.packer, out, msgpack_fbuffer_write);
-	yaml_parser_set_input_string(&conversion.parser, (const u8 *)yaml.at,
-				     strnlen(yaml.at, yaml.bytes));
-	if (convert_value(&conversion, 0) != STEP_VALUE)
-		err = fail(failure, "file", "damaged metadata: %s",
-			   conversion.parser.problem ?:
-						       "YAML that is empty, too deep or has aliases");
+	yaml_parser_set_input(&conversion.parser, feed_parser, &conversion);
+	err = convert_value(&conversion, 0) == STEP_VALUE ? 0 : explain(&conversion, failure);
 	yaml_parser_delete(&conversion.parser);
 	return err;
 }
