@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <errno.h>
-#include <hsa/hsa.h>
-#include <hsa/hsa_ext_amd.h>
 #include <string.h>
 
+#include "aql.h"
 #include "client.h"
 #include "residue_arrays.h"
 
@@ -11,7 +10,7 @@ static struct client {
 	uint32_t gpu_id;
 	hsa_agent_t agent;
 	hsa_queue_t *queue;
-	uint64_t kernel;
+	hsa_executable_t executable;
 	hsa_signal_t done;
 	struct workspace *workspace;
 } clients[MAX_PARTITIONS];
@@ -51,14 +50,13 @@ static void rocr_open(const struct partition *partition)
 	MUST(hsa_agent_iterate_regions(client->agent, find_kernarg_region, &region) !=
 	     HSA_STATUS_INFO_BREAK);
 	MUST(hsa_memory_allocate(region, workspace_bytes(partition), (void **)&client->workspace));
-	MUST(hsa_signal_create(1, 0, NULL, &client->done));
+	MUST(hsa_signal_create(0, 0, NULL, &client->done));
 }
 
 static int rocr_enter(const struct partition *partition)
 {
 	struct client *client = client_of(partition);
-	hsa_status_t status = hsa_queue_create(client->agent, 64, HSA_QUEUE_TYPE_SINGLE, NULL, NULL,
-					       0, 0, &client->queue);
+	hsa_status_t status = aql_new_queue(client->agent, &client->queue);
 
 	if (status == HSA_STATUS_ERROR_OUT_OF_RESOURCES)
 		return -ENOSPC;
@@ -66,52 +64,19 @@ static int rocr_enter(const struct partition *partition)
 	return 0;
 }
 
-static uint64_t load_kernel(hsa_agent_t agent)
-{
-	hsa_code_object_reader_t reader;
-	hsa_executable_symbol_t symbol;
-	hsa_executable_t executable;
-	uint64_t kernel;
-
-	MUST(hsa_code_object_reader_create_from_memory(residue_object, sizeof(residue_object),
-						       &reader));
-	MUST(hsa_executable_create_alt(HSA_PROFILE_BASE, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT,
-				       NULL, &executable));
-	MUST(hsa_executable_load_agent_code_object(executable, agent, reader, NULL, NULL));
-	MUST(hsa_executable_freeze(executable, NULL));
-	MUST(hsa_executable_get_symbol_by_name(executable, "residue.kd", &agent, &symbol));
-	MUST(hsa_executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT,
-					    &kernel));
-	return kernel;
-}
-
 static void dispatch(struct client *client, uint32_t groups)
 {
-	uint64_t index = hsa_queue_add_write_index_relaxed(client->queue, 1);
-	hsa_kernel_dispatch_packet_t *packet = client->queue->base_address;
+	hsa_kernel_dispatch_packet_t packet;
 
-	packet += index % client->queue->size;
-	*packet = (hsa_kernel_dispatch_packet_t){
-		.header = HSA_PACKET_TYPE_INVALID,
-		.setup = 1,
-		.workgroup_size_x = GROUP_THREADS,
-		.workgroup_size_y = 1,
-		.workgroup_size_z = 1,
-		.grid_size_x = GROUP_THREADS * groups,
-		.grid_size_y = 1,
-		.grid_size_z = 1,
-		.group_segment_size = LDS_BYTES,
-		.kernel_object = client->kernel,
-		.kernarg_address = &client->workspace->args,
-		.completion_signal = client->done,
-	};
-	hsa_signal_store_relaxed(client->done, 1);
-	__atomic_store_n(&packet->header,
-			 HSA_PACKET_TYPE_KERNEL_DISPATCH |
-				 HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
-				 HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE,
-			 __ATOMIC_RELEASE);
-	hsa_signal_store_screlease(client->queue->doorbell_signal, index);
+	if (!client->executable.handle)
+		client->executable =
+			aql_load(client->agent, residue_object, sizeof(residue_object));
+	packet = aql_packet(client->executable, client->agent, "residue.kd",
+			    (hsa_dim3_t){ GROUP_THREADS * groups, 1, 1 },
+			    (hsa_dim3_t){ GROUP_THREADS, 1, 1 });
+	packet.kernarg_address = &client->workspace->args;
+	packet.completion_signal = client->done;
+	aql_submit(client->queue, packet);
 }
 
 static int rocr_run(const struct partition *partition, enum action action)
@@ -119,7 +84,6 @@ static int rocr_run(const struct partition *partition, enum action action)
 	struct client *client = client_of(partition);
 	struct workspace *workspace = client->workspace;
 
-	client->kernel = client->kernel ?: load_kernel(client->agent);
 	memset(workspace->counts, 0xff, partition->cus * sizeof(*workspace->counts));
 	workspace->latch = (struct latch){};
 	workspace->args = (struct kernel_args){ (uintptr_t)workspace->counts,
@@ -129,9 +93,7 @@ static int rocr_run(const struct partition *partition, enum action action)
 	if (action == WRITE_AND_SPIN)
 		await_spinning(&workspace->latch);
 	else
-		while (hsa_signal_wait_scacquire(client->done, HSA_SIGNAL_CONDITION_EQ, 0,
-						 UINT64_MAX, HSA_WAIT_STATE_BLOCKED))
-			continue;
+		aql_wait(client->done);
 	return action == READ ? files_found(workspace, partition) : 0;
 }
 
