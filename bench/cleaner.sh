@@ -24,13 +24,13 @@ rig_with_drop_in -- 'set -e
 	step eight amdclean --clean'
 
 # Sets $cycles and $instructions, for a CU of the slowest XCC. The gauge is no part of a clean's
-# price: it runs once for an opened partition, and is the only job with 16-SGPR waves.
+# price: it runs once for an opened partition, and alone has groups of four waves or fewer.
 measure() {
 	step "$1"
 	[ "$status" = 0 ] || { echo "$1 failed: $stdout$stderr" >&2; exit 1; }
 	read -r cycles instructions jobs < <(awk '
 		{ for (i = 3; i <= NF; i++) { split($i, pair, "="); is[pair[1]] = pair[2] } }
-		$2 == "dispatch" { gauge[is["xcc"]] = is["sgprs"] == 16 }
+		$2 == "dispatch" { gauge[is["xcc"]] = is["waves"] <= 4 }
 		$2 == "job" && is["waves"] && !gauge[is["xcc"]] {
 			spent[is["xcc"]] += is["cycles"]; issued += is["instructions"]; jobs++ }
 		END { for (xcc in spent) { xccs++; if (spent[xcc] > most) most = spent[xcc] }

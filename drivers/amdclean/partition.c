@@ -34,6 +34,8 @@ static const char *explain(int err)
 		return "the receipts leave a gap after every retry";
 	case -EPROTO:
 		return "the receipts do not fit the chip that amdclean knows";
+	case -ERANGE:
+		return "no CU showed room for the cleaner's waves, so they were not launched";
 	case -ETIME:
 	case -ETIMEDOUT:
 		return "a job of the clean hung";
@@ -117,8 +119,8 @@ static int attempt_clean(struct amdclean_partition *partition, struct amdclean_c
 /* A reset spoils the channel, perhaps long ago. But a job that hung is not risked again. */
 static bool worth_retrying(int err)
 {
-	return err && err != -ENODATA && err != -EPROTO && err != -ETIME && err != -ETIMEDOUT &&
-	       err != -EINTR;
+	return err && err != -ENODATA && err != -ERANGE && err != -EPROTO && err != -ETIME &&
+	       err != -ETIMEDOUT && err != -EINTR;
 }
 
 static void clean(struct amdclean_partition *partition)

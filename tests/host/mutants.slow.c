@@ -83,7 +83,7 @@ static void break_instruction(u32 *code)
 		code[mutant.at + i] = S_NOP;
 }
 
-static void tamper_with_code(struct desk *desk, u32 *dwords, u32 count)
+static void tamper_with_code(struct desk *desk, u32 offset, u32 *dwords, u32 count)
 {
 	if (count == mutant.kernel->dwords && !memcmp(dwords, mutant.kernel->code, 4 * count))
 		break_instruction(dwords);
@@ -106,11 +106,13 @@ static void break_registers(u32 first, u32 *values, bool chosen)
 		values[1] -= 1 << 15;
 }
 
-static void tamper_with_packets(struct desk *desk, u32 *dwords, u32 count)
+static void tamper_with_packets(struct desk *desk, u32 offset, u32 *dwords, u32 count)
 {
 	u32 dispatch = 0, length;
 
-	if (desk->step != DESK_CLEANING_STEP || count < 64 || *dwords >> 28 != 0xc)
+	/* The gauge's packets lie further on. */
+	if (desk->step != DESK_CLEANING_STEP || offset >= AMDCLEAN_TASK_AREA || count < 64 ||
+	    *dwords >> 28 != 0xc)
 		return;
 	for (u32 *packet = dwords; packet < dwords + count && *packet != PM4_NOP;
 	     packet += length) {

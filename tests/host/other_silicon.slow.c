@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* On silicon that breaks one of our assumptions, the answer is right or unknown. */
+/* On silicon that breaks one of our assumptions, the answer is right or unknown, and nothing hangs. */
 #include "desk.h"
 #include "tap.h"
 
@@ -21,6 +21,7 @@ static void expect_no_lie(const char *options)
 		if (outcome->verdict != VERDICT_UNKNOWN)
 			honest &= (outcome->verdict == VERDICT_RESIDUE) == !!desk->leaked;
 	}
+	tap_eq(desk->hangs, 0, "%s: no job hangs", options);
 	for (enum amdclean_file file = 0; file < AMDCLEAN_FILES; file++) {
 		desk = desk_new(1, DESK_MIN_CUS, "%s sticky=%s", options, file_name(file));
 		honest &= desk_verify(desk, CLEANER_DIRECT)->verdict != VERDICT_CLEAN ||
@@ -76,14 +77,10 @@ static void test_other_rules(void)
 		"timing=low",
 		"timing=high",
 		/* Silicon that is not what we think at all. */
-		"vgpr_rows=448",
 		"sgpr_cells=768",
-		"lds_bytes=32768",
 		"vgpr_granule=16",
 		"sgpr_granule=8",
 		"sgpr_granule=32",
-		"lds_granule=1280",
-		"wave_slots=7",
 		"harvest=ses",
 		"moved_fields=hw_id",
 		"moved_fields=gpr_alloc",
@@ -143,14 +140,48 @@ static void test_larger_chips(void)
 	}
 }
 
+/* On most of these, some workgroup of ours would wait for ever. */
+static void test_smaller_chips(void)
+{
+	static const struct {
+		const char *options, *lacking;
+	} chips[] = {
+		{ "vgpr_rows=504", "VGPRs" },
+		{ "vgpr_rows=64", "VGPRs" },
+		{ "vgpr_rows=448 se_order=strict cu_order=fill", "VGPRs" },
+		{ "vgpr_granule=64", "VGPR granules" },
+		{ "lds_bytes=65024", "LDS" },
+		{ "lds_bytes=8192", "LDS" },
+		{ "lds_granule=1280", "LDS" },
+		{ "sgpr_cells=304", "SGPRs" },
+		{ "wave_slots=7", "wave slots" },
+		{ "wave_slots=1", "wave slots" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(chips); i++) {
+		struct desk *desk = desk_new(1, CUS, "%s", chips[i].options);
+		const struct outcome *outcome;
+
+		tap_ok(clean_once(desk) == -ERANGE && !desk->hangs,
+		       "%s: the clean is refused, and no job hangs", chips[i].options);
+		outcome = desk_verify(desk, CLEANER_DRIVER);
+		tap_ok(outcome->verdict == VERDICT_UNKNOWN && !desk->hangs &&
+			       !strcmp(outcome->failure.reason, "capacity") &&
+			       strstr(outcome->failure.message, chips[i].lacking),
+		       "%s: so is a verification, for lack of %s", chips[i].options,
+		       chips[i].lacking);
+	}
+}
+
 int main(void)
 {
 	test_other_rules();
 	test_larger_chips();
+	test_smaller_chips();
 	test_uneven_xccs();
 	expect_doubt("power_down=idle", CLEANER_NONE, "control");
 	expect_doubt("power_down=idle", CLEANER_DIRECT, "control");
 	expect_doubt("hang=1", CLEANER_DIRECT, "timeout");
-	expect_doubt("skip_xcc=0", CLEANER_DIRECT, "receipts");
+	expect_doubt("skip_xcc=0", CLEANER_DIRECT, "capacity");
 	return tap_done();
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "desk.h"
+#include "gauge.h"
 #include "tap.h"
 
 static struct amdclean_cleaner cleaner;
@@ -85,7 +86,7 @@ int main(void)
 	struct desk *desk = open_partition(8, SIM_RINGS, true, false);
 	u32 written;
 
-	tap_ok(cleans_in_one_round() && report.jobs == 56 + 1,
+	tap_ok(cleans_in_one_round() && report.jobs == 56 + AMDCLEAN_GAUGE_ROOM_JOBS + 1,
 	       "a single clean of an SPX GPU is 56 jobs, and the gauge");
 	tap_eq(desk_cells_of(desk->process), 0, "it leaves nothing of its own");
 	written = desk->written;

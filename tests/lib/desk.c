@@ -14,8 +14,8 @@
 #define PAGE_BYTES     4096
 #define PROGRAM_BYTES  AMDCLEAN_PROGRAM_BYTES(SIM_XCCS)
 #define RECEIPTS_BYTES AMDCLEAN_RECEIPTS_BYTES(SIM_XCCS)
-/* 10 ms. The driver would wait 2 s, but no sound job comes near either. */
-#define JOB_CYCLES 20000000
+/* 25 ms. The driver would wait 2 s, but no sound job comes near either. */
+#define JOB_CYCLES 50000000
 
 static struct desk the_desk;
 static char program[PROGRAM_BYTES] __attribute__((aligned(PAGE_BYTES)));
@@ -29,7 +29,7 @@ static int write_program(struct amdclean_gpu *gpu, u32 offset, const void *from,
 	memcpy(program + offset, from, bytes);
 	the_desk.written += bytes;
 	if (the_desk.tamper)
-		the_desk.tamper(&the_desk, (u32 *)(program + offset), bytes / 4);
+		the_desk.tamper(&the_desk, offset, (u32 *)(program + offset), bytes / 4);
 	return 0;
 }
 
@@ -91,6 +91,7 @@ static int wait_for_jobs(struct amdclean_gpu *gpu, const struct amdclean_job *jo
 	if (!sim_run(JOB_CYCLES))
 		return 0;
 	sim_kill();
+	the_desk.hangs++;
 	return -ETIME;
 }
 

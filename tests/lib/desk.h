@@ -27,6 +27,7 @@
  * @process: the last one started
  * @step: of the verification under way, from 1
  * @jobs: submitted so far
+ * @hangs: how often a job of ours never ended, so that amdgpu would have reset the GPU
  * @written: bytes written to the program buffer so far
  * @tamper: if set, may change what is written to the program buffer
  * @drop: if set, says whether a job is to be ended without running
@@ -42,8 +43,9 @@ struct desk {
 	u32 process;
 	u32 step;
 	u32 jobs;
+	u32 hangs;
 	u32 written;
-	void (*tamper)(struct desk *desk, u32 *dwords, u32 count);
+	void (*tamper)(struct desk *desk, u32 offset, u32 *dwords, u32 count);
 	bool (*drop)(struct desk *desk, u32 xcc);
 	const u32 *firmware;
 	u32 firmware_bytes;

@@ -85,12 +85,12 @@ static int time_our_clean(struct bench *bench, u64 *time)
 	struct outcome *outcome = &bench->assignment->outcome;
 	struct amdclean_clean_report report;
 	u64 start = clock_now();
-	int err = amdclean_clean(&cleaner, &report);
+	int err = wipe_with(&cleaner, &report, bench->failure);
 
 	*time = clock_now() - start;
 	outcome->rounds = report.rounds;
 	outcome->jobs = report.jobs;
-	return fail_on_gpu_error(bench->failure, "cleaning", err);
+	return err;
 }
 
 static struct amdclean_ib empty_job(const struct amdclean_walk *walk)

@@ -222,6 +222,8 @@ int census_placement(struct census *census, struct amdclean_gpu *gpu, struct fai
 	gap = amdclean_cleaner_init(&placement.cleaner, gpu) ?:
 		      amdclean_clean(&placement.cleaner, &report);
 	gpu->max_rounds = 0;
+	if (fail_for_lack(failure, report.lacking))
+		return -1;
 	err = unless_a_finding(gap);
 	for (u32 job = 0; job < gpu->xccs; job++)
 		for (u32 i = 0; !err && i < runner->built->count; i++)
@@ -275,7 +277,7 @@ int census_launch(struct census *census, struct amdclean_gpu *gpu, u32 seed,
 			     cu->slot_canaries <= GFX942_SIMDS * GFX942_WAVE_SLOTS),
 		 "%u special registers of a CU's wave slots kept their canary", cu->slot_canaries);
 
-	err = survey_gauge(gpu, &seen.coverage);
+	err = survey_gauge_brim(gpu, &seen.coverage);
 	if (unless_a_finding(err))
 		return fail_on_gpu_error(failure, "sizing the files", err);
 	rule_add(census_rule(census, "file_sizes",

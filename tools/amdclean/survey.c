@@ -7,8 +7,6 @@
 #include "canary_shader.h"
 #include "probe_shader.h"
 
-#define KERNEL(name) { amdclean_##name##_hex, sizeof(amdclean_##name##_hex) }
-
 /* Of shaders/survey.inc and shaders/probe.s. */
 #define MIN_KEY		(1U << 30)
 #define UPPER_SGPRS	64
@@ -62,15 +60,15 @@ struct survey {
 };
 
 static const struct amdclean_kernel canaries[AMDCLEAN_FILES] = {
-	[AMDCLEAN_VGPR] = KERNEL(canary_vgpr),
-	[AMDCLEAN_SGPR] = KERNEL(canary_sgpr),
-	[AMDCLEAN_LDS] = KERNEL(canary_lds),
+	[AMDCLEAN_VGPR] = AMDCLEAN_KERNEL(canary_vgpr),
+	[AMDCLEAN_SGPR] = AMDCLEAN_KERNEL(canary_sgpr),
+	[AMDCLEAN_LDS] = AMDCLEAN_KERNEL(canary_lds),
 };
 
 static const struct amdclean_kernel probes[AMDCLEAN_FILES] = {
-	[AMDCLEAN_VGPR] = KERNEL(probe_vgpr),
-	[AMDCLEAN_SGPR] = KERNEL(probe_sgpr),
-	[AMDCLEAN_LDS] = KERNEL(probe_lds),
+	[AMDCLEAN_VGPR] = AMDCLEAN_KERNEL(probe_vgpr),
+	[AMDCLEAN_SGPR] = AMDCLEAN_KERNEL(probe_sgpr),
+	[AMDCLEAN_LDS] = AMDCLEAN_KERNEL(probe_lds),
 };
 
 static struct survey *to_survey(struct amdclean_runner *runner)
@@ -279,12 +277,22 @@ int survey_probe(struct amdclean_gpu *gpu, u32 seed, struct findings *findings)
 	return run_survey(gpu, seed, &findings->coverage, findings);
 }
 
-int survey_gauge(struct amdclean_gpu *gpu, const struct amdclean_coverage *seen)
-{
-	static struct amdclean_coverage coverage;
-	static struct amdclean_runner runner;
-	int err = amdclean_runner_init(&runner, gpu, &coverage);
+static struct {
+	struct amdclean_runner runner;
+	struct amdclean_coverage coverage;
+} gauge;
 
-	coverage = *seen;
-	return err ?: amdclean_gauge(&runner);
+int survey_gauge_room(struct amdclean_gpu *gpu, const char **lacking)
+{
+	int err = amdclean_runner_init(&gauge.runner, gpu, &gauge.coverage);
+
+	return err ?: amdclean_gauge_room(&gauge.runner, lacking);
+}
+
+int survey_gauge_brim(struct amdclean_gpu *gpu, const struct amdclean_coverage *seen)
+{
+	int err = amdclean_runner_init(&gauge.runner, gpu, &gauge.coverage);
+
+	gauge.coverage = *seen;
+	return err ?: amdclean_gauge_brim(&gauge.runner);
 }

@@ -37,7 +37,9 @@ struct findings {
  */
 int survey_plant(struct amdclean_gpu *gpu, u32 seed, struct amdclean_coverage *planted);
 int survey_probe(struct amdclean_gpu *gpu, u32 seed, struct findings *findings);
-/* amdclean_gauge(), for the CUs of @seen. It spoils some canaries. */
-int survey_gauge(struct amdclean_gpu *gpu, const struct amdclean_coverage *seen);
+
+/* core/'s gauge. Only once there is room may a partition be planted or probed. */
+int survey_gauge_room(struct amdclean_gpu *gpu, const char **lacking);
+int survey_gauge_brim(struct amdclean_gpu *gpu, const struct amdclean_coverage *seen);
 
 #endif

@@ -35,10 +35,15 @@ static int plant_step(struct verification *verification, struct amdclean_gpu *gp
 static int control_and_plant_step(struct verification *verification, struct amdclean_gpu *gpu)
 {
 	struct findings *control = &verification->round->control;
+	const char *lacking = NULL;
+	int err = survey_gauge_room(gpu, &lacking);
 
+	if (fail_for_lack(failure_of(verification), lacking) ||
+	    fail_on_gpu_error(failure_of(verification), "sizing the files", err))
+		return -1;
 	if (plant(verification, gpu) || probe(verification, gpu, control) ||
 	    fail_on_gpu_error(failure_of(verification), "sizing the files",
-			      survey_gauge(gpu, &control->coverage)))
+			      survey_gauge_brim(gpu, &control->coverage)))
 		return -1;
 	return plant_step(verification, gpu);
 }

@@ -28,11 +28,31 @@ int fail_on_gpu_error(struct failure *failure, const char *doing, int err)
 	return fail(failure, "driver", "while %s: %s. See the kernel log", doing, strerror(-err));
 }
 
+int fail_for_lack(struct failure *failure, const char *lacking)
+{
+	if (!lacking)
+		return 0;
+	return fail(
+		failure, "capacity",
+		"no CU showed room for an MI300's %s, so nothing was launched that might not fit. Is another job running? If not, please report this GPU",
+		lacking);
+}
+
+int wipe_with(struct amdclean_cleaner *cleaner, struct amdclean_clean_report *report,
+	      struct failure *failure)
+{
+	int err = amdclean_clean(cleaner, report);
+
+	return fail_for_lack(failure, report->lacking) ?:
+							 fail_on_gpu_error(failure, "cleaning", err);
+}
+
 int wipe(struct amdclean_gpu *gpu, struct amdclean_clean_report *report, struct failure *failure)
 {
 	static struct amdclean_cleaner cleaner;
-	int err = amdclean_cleaner_init(&cleaner, gpu);
 
 	*report = (struct amdclean_clean_report){};
-	return fail_on_gpu_error(failure, "cleaning", err ?: amdclean_clean(&cleaner, report));
+	if (fail_on_gpu_error(failure, "cleaning", amdclean_cleaner_init(&cleaner, gpu)))
+		return -1;
+	return wipe_with(&cleaner, report, failure);
 }

@@ -11,11 +11,11 @@ static const struct {
 	struct amdclean_kernel kernel;
 	u32 rows;
 } cleaners[] = {
-	[AMDCLEAN_SPACER] = { { amdclean_spacer_hex, sizeof(amdclean_spacer_hex) }, 184 },
-	[AMDCLEAN_FILLER] = { { amdclean_filler_hex, sizeof(amdclean_filler_hex) }, 24 },
-	[AMDCLEAN_PATCH] = { { amdclean_sweeper_hex, sizeof(amdclean_sweeper_hex) }, 8 },
-	[AMDCLEAN_SWEEP] = { { amdclean_sweeper_hex, sizeof(amdclean_sweeper_hex) }, 8 },
-	[AMDCLEAN_VECTOR] = { { amdclean_vector_hex, sizeof(amdclean_vector_hex) }, 128 },
+	[AMDCLEAN_SPACER] = { AMDCLEAN_KERNEL(spacer), 184 },
+	[AMDCLEAN_FILLER] = { AMDCLEAN_KERNEL(filler), 24 },
+	[AMDCLEAN_PATCH] = { AMDCLEAN_KERNEL(sweeper), 8 },
+	[AMDCLEAN_SWEEP] = { AMDCLEAN_KERNEL(sweeper), 8 },
+	[AMDCLEAN_VECTOR] = { AMDCLEAN_KERNEL(vector), 128 },
 };
 
 /* All jobs share the first one's copy. */
@@ -118,13 +118,16 @@ int amdclean_clean(struct amdclean_cleaner *cleaner, struct amdclean_clean_repor
 	enum amdclean_file file;
 	int err;
 
+	*report = (struct amdclean_clean_report){};
 	runner->rounds = 0;
 	runner->walk.submitted = 0;
 	err = amdclean_coverage_init(&cleaner->coverage, runner->gpu);
+	if (!err && !cleaner->gauged)
+		err = amdclean_gauge_room(runner, &report->lacking);
 	if (!err)
 		err = amdclean_runner_run(runner, &clean_task);
 	if (!err && !cleaner->gauged) {
-		err = amdclean_gauge(runner);
+		err = amdclean_gauge_brim(runner);
 		cleaner->gauged = !err;
 	}
 

@@ -15,12 +15,13 @@ struct amdclean_cleaner {
 	bool gauged;
 };
 
-/* What one clean did; valid after a failure too. */
+/* What one clean did; valid after a failure too. @lacking comes with -ERANGE. */
 struct amdclean_clean_report {
 	u32 rounds;
 	u32 jobs;
 	u32 cus;
 	u64 wiped[AMDCLEAN_FILES];
+	const char *lacking;
 };
 
 /* Uploads the shaders; once for each opened @gpu. */
@@ -31,13 +32,14 @@ int amdclean_cleaner_init(struct amdclean_cleaner *cleaner, struct amdclean_gpu 
  * @cleaner: from amdclean_cleaner_init()
  * @report: filled in
  *
- * The first clean of a @cleaner has one more job, the gauge.
+ * The first clean of a @cleaner also runs the gauge.
  *
  * Leaves no context behind, unless the host keeps the rings: then closing the partition frees them.
  * After an error from the host's calls, jobs may still be running: close it and start again.
  *
  * Return: 0 only if the receipts cover everything. -ENODATA if a gap outlasted the retries,
- * -EPROTO if this is not the chip we know, or the error of one of the host's calls.
+ * -ERANGE if a CU may have no room for the cleaner, -EPROTO if this is otherwise not the chip we
+ * know, or the error of one of the host's calls.
  */
 int amdclean_clean(struct amdclean_cleaner *cleaner, struct amdclean_clean_report *report);
 

@@ -27,6 +27,8 @@ struct amdclean_kernel {
 	u32 bytes;
 };
 
+#define AMDCLEAN_KERNEL(name) { amdclean_##name##_hex, sizeof(amdclean_##name##_hex) }
+
 struct amdclean_plan {
 	u32 count;
 	u8 shapes[AMDCLEAN_MAX_DISPATCHES];
