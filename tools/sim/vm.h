@@ -25,7 +25,6 @@ u32 vm_process(struct vm vm);
 struct vm vm_pin(struct vm vm);
 
 /* A page fault is fatal. */
-void *vm_map(struct vm vm, u64 va, bool write);
 void vm_read(struct vm vm, u64 va, void *data, size_t len);
 void vm_write(struct vm vm, u64 va, const void *data, size_t len);
 u32 vm_read32(struct vm vm, u64 va);
