@@ -106,6 +106,12 @@ int main(void)
 	tap_eq(amdclean_clean(&cleaner, &report), -ENODATA,
 	       "no retry waits for an engine with no CU");
 
+	open_partition(1, SIM_RINGS, true, false);
+	tap_ok(cleans_in_one_round(), "a clean passes, before the shaders stand still");
+	sim_set("hang=1");
+	tap_eq(amdclean_clean(&cleaner, &report), -ETIME,
+	       "a job that amdgpu killed is no mere gap");
+
 	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++)
 		test_shapes_of_partition(sizes[i]);
 	test_foreign_entities(false);

@@ -92,7 +92,8 @@ static int wait_for_jobs(struct amdclean_gpu *gpu, const struct amdclean_job *jo
 		return 0;
 	sim_kill();
 	the_desk.hangs++;
-	return -ETIME;
+	/* As amdgpu_ring_soft_recovery() does. */
+	return -ENODATA;
 }
 
 static const struct amdclean_gpu_ops desk_ops = {

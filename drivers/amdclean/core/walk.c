@@ -13,7 +13,7 @@ int amdclean_walk_init(struct amdclean_walk *walk, struct amdclean_gpu *gpu)
 	walk->submitted = 0;
 	walk->entities = 0;
 	walk->carriers = 0;
-	walk->level = false;
+	walk->rings = AMDCLEAN_RINGS_UNEVEN;
 
 	if (!gpu->xccs || gpu->xccs > AMDCLEAN_MAX_XCCS || !gpu->rings_per_xcc ||
 	    gpu->rings_per_xcc > AMDCLEAN_MAX_RINGS_PER_XCC)
@@ -82,16 +82,25 @@ static u32 rings_before(const struct amdclean_gpu *gpu, u32 xcc)
 	return xcc * gpu->rings_per_xcc - one_short;
 }
 
+/* amdgpu ends a hung job with -ENODATA if it could kill the waves. To our callers that is a gap. */
+static int wait_for_jobs(struct amdclean_gpu *gpu, const struct amdclean_job *jobs, u32 count)
+{
+	int err = gpu->ops->wait(gpu, jobs, count);
+
+	return err == -ENODATA ? -ETIME : err;
+}
+
 static int fill_holes(struct amdclean_walk *walk, const struct amdclean_ib *ibs)
 {
 	struct amdclean_gpu *gpu = walk->gpu;
 	int err = 0;
 	u32 xcc;
 
+	walk->rings = AMDCLEAN_RINGS_REFILLED;
 	free_carriers(walk);
 	for (xcc = 0; !err && xcc < gpu->xccs; xcc++)
 		err = submit_on_carrier(walk, &walk->jobs[xcc], &ibs[xcc]);
-	return err ?: gpu->ops->wait(gpu, walk->jobs, gpu->xccs);
+	return err ?: wait_for_jobs(gpu, walk->jobs, gpu->xccs);
 }
 
 int amdclean_walk(struct amdclean_walk *walk, const struct amdclean_ib *ibs)
@@ -103,12 +112,10 @@ int amdclean_walk(struct amdclean_walk *walk, const struct amdclean_ib *ibs)
 	u32 xcc = 0, ring;
 	int err = 0;
 
-	walk->kept_before = walk->level;
-	walk->level = false;
-	walk->may_keep = to_keep || walk->kept_before;
-	if (walk->kept_before)
+	if (walk->rings == AMDCLEAN_RINGS_LEVEL)
 		return fill_holes(walk, ibs);
 
+	walk->rings = to_keep ? AMDCLEAN_RINGS_LAID : AMDCLEAN_RINGS_UNEVEN;
 	for (ring = 0; !err && ring < rings; ring++) {
 		struct amdclean_job *job = &walk->jobs[ring];
 
@@ -119,7 +126,7 @@ int amdclean_walk(struct amdclean_walk *walk, const struct amdclean_ib *ibs)
 		else
 			err = submit_on_fresh_entity(walk, job, &ibs[xcc++]);
 	}
-	return err ?: gpu->ops->wait(gpu, walk->jobs, rings);
+	return err ?: wait_for_jobs(gpu, walk->jobs, rings);
 }
 
 int amdclean_walk_one_job(struct amdclean_walk *walk, const struct amdclean_ib *ib)
@@ -131,7 +138,7 @@ int amdclean_walk_one_job(struct amdclean_walk *walk, const struct amdclean_ib *
 	if (err)
 		return err;
 	walk->submitted++;
-	err = gpu->ops->submit(gpu, &job, ib->va, ib->dwords) ?: gpu->ops->wait(gpu, &job, 1);
+	err = gpu->ops->submit(gpu, &job, ib->va, ib->dwords) ?: wait_for_jobs(gpu, &job, 1);
 	gpu->ops->context_free(gpu, job.context);
 	return err;
 }
@@ -139,13 +146,17 @@ int amdclean_walk_one_job(struct amdclean_walk *walk, const struct amdclean_ib *
 /* A walk that reached every XCC will again from the same start. Holes that failed will again. */
 void amdclean_walk_reached(struct amdclean_walk *walk, bool every_xcc)
 {
-	walk->level = every_xcc && walk->may_keep;
-	if (!walk->level && (every_xcc || walk->kept_before))
+	if (every_xcc && walk->rings != AMDCLEAN_RINGS_UNEVEN) {
+		walk->rings = AMDCLEAN_RINGS_LEVEL;
+		return;
+	}
+	if (every_xcc || walk->rings == AMDCLEAN_RINGS_REFILLED)
 		free_entities(walk);
+	walk->rings = AMDCLEAN_RINGS_UNEVEN;
 }
 
 void amdclean_walk_end(struct amdclean_walk *walk)
 {
-	if (!walk->level)
+	if (walk->rings != AMDCLEAN_RINGS_LEVEL)
 		free_entities(walk);
 }

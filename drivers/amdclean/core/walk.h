@@ -31,6 +31,18 @@ struct amdclean_ib {
 	u32 dwords;
 };
 
+/* What the entities on the rings are good for. */
+enum amdclean_rings {
+	/* Nothing: they are to be freed. */
+	AMDCLEAN_RINGS_UNEVEN,
+	/* The last walk went to the end. If it reached every XCC, they are level. */
+	AMDCLEAN_RINGS_LAID,
+	/* Likewise, but it only filled the holes. */
+	AMDCLEAN_RINGS_REFILLED,
+	/* They are one on every ring, and are being kept. */
+	AMDCLEAN_RINGS_LEVEL,
+};
+
 /**
  * struct amdclean_walk - the entities on a partition's rings
  * @gpu: the partition
@@ -38,9 +50,7 @@ struct amdclean_ib {
  * @submitted: jobs so far
  * @entities: in use, of @contexts
  * @carriers: in use, of @carrier_contexts
- * @level: they are one on every ring, and are being kept
- * @may_keep: the last walk left them so, if it reached every XCC
- * @kept_before: the last walk only filled holes
+ * @rings: how those two lie
  * @carrier_contexts: of the kept entities that carried work
  * @contexts: of all other entities
  * @jobs: of the last walk
@@ -51,9 +61,7 @@ struct amdclean_walk {
 	u32 submitted;
 	u32 entities;
 	u32 carriers;
-	bool level;
-	bool may_keep;
-	bool kept_before;
+	enum amdclean_rings rings;
 	u64 carrier_contexts[AMDCLEAN_MAX_XCCS];
 	u64 contexts[AMDCLEAN_MAX_ENTITIES / AMDCLEAN_ENTITIES_PER_CONTEXT];
 	struct amdclean_job jobs[AMDCLEAN_MAX_JOBS];
