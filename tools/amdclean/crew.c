@@ -138,7 +138,8 @@ static u32 take_news(struct crew *crew)
 static bool await_news(const struct crew *crew)
 {
 	u64 left = clock_until(crew->deadline);
-	u64 nap = crew->progress.wanted && left > PROGRESS_INTERVAL ? PROGRESS_INTERVAL : left;
+	u64 nap =
+		crew->progress.terminal >= 0 && left > PROGRESS_INTERVAL ? PROGRESS_INTERVAL : left;
 	struct timespec limit = { nap / SECOND, nap % SECOND };
 	bool unlimited = crew->program && !crew->assignments->options->timeout_given;
 

@@ -16,6 +16,7 @@ struct assignment {
 	struct outcome outcome;
 	void *figures; /* of --bench and --report */
 	int node_fd; /* in the worker; no job is submitted on it */
+	bool reserved; /* with the module, by the parent */
 	pid_t parent;
 	pid_t worker;
 	atomic_bool wants_program;

@@ -200,8 +200,16 @@ void host_prepare_verify(struct assignment *assignments, u32 count)
 
 		each->outcome.cleaner = each->options->cleaner ?: own;
 		if (own == CLEANER_MODULE)
-			module_reserve(each->partition, busy_deadline, &each->outcome.failure);
+			each->reserved = module_reserve(each->partition, busy_deadline,
+							&each->outcome.failure);
 	}
+}
+
+void host_release(const struct assignment *assignments, u32 count)
+{
+	for (const struct assignment *each = assignments; each < assignments + count; each++)
+		if (each->reserved)
+			module_release(each->partition);
 }
 
 void host_prepare_clean(struct assignment *assignments, u32 count)

@@ -92,6 +92,7 @@ static int run_errand(const struct errand *errand, const struct options *options
 
 	errand->prepare(assignments, topology.count);
 	crew_run(assignments, topology.count, errand->work, deadline);
+	host_release(assignments, topology.count);
 	return report(errand, options, assignments, failure);
 }
 

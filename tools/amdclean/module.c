@@ -9,14 +9,13 @@
 #include "module.h"
 #include "sysfs.h"
 
-#define PARTITIONS "/sys/kernel/amdclean"
 #define STATE_SIZE 16
 
 static int read_count(const struct partition *partition, const char *name, long long *count,
 		      struct failure *failure)
 {
-	if (sysfs_read_number(count, PARTITIONS "/%s/%s", partition->node, name))
-		return fail(failure, "module", "cannot read " PARTITIONS "/%s/%s: %m",
+	if (sysfs_read_number(count, MODULE_PARTITIONS "/%s/%s", partition->node, name))
+		return fail(failure, "module", "cannot read " MODULE_PARTITIONS "/%s/%s: %m",
 			    partition->node, name);
 	return 0;
 }
@@ -25,7 +24,7 @@ bool module_cleans(const struct partition *partition)
 {
 	char state[STATE_SIZE];
 
-	return !sysfs_read(state, sizeof(state), PARTITIONS "/%s/state", partition->node) &&
+	return !sysfs_read(state, sizeof(state), MODULE_PARTITIONS "/%s/state", partition->node) &&
 	       strcmp(state, "isolated");
 }
 
@@ -33,7 +32,7 @@ bool module_enforces(void)
 {
 	char mode[16];
 
-	sysfs_read(mode, sizeof(mode), "/sys/module/amdclean/parameters/mode");
+	sysfs_read(mode, sizeof(mode), MODULE_PARAMETERS "/mode");
 	return !strcmp(mode, "enforce");
 }
 
@@ -41,8 +40,8 @@ static int fail_as_busy(const struct partition *partition, struct failure *failu
 {
 	long long holders = 0, pid = 0;
 
-	sysfs_read_number(&holders, PARTITIONS "/%s/holders", partition->node);
-	sysfs_read_number(&pid, PARTITIONS "/%s/holder_pid", partition->node);
+	sysfs_read_number(&holders, MODULE_PARTITIONS "/%s/holders", partition->node);
+	sysfs_read_number(&pid, MODULE_PARTITIONS "/%s/holder_pid", partition->node);
 	if (holders && !pid)
 		return fail(
 			failure, "busy",
@@ -61,7 +60,7 @@ static int fail_as_shut(const struct partition *partition, struct failure *failu
 {
 	char reason[256];
 
-	sysfs_read(reason, sizeof(reason), PARTITIONS "/%s/reason", partition->node);
+	sysfs_read(reason, sizeof(reason), MODULE_PARTITIONS "/%s/reason", partition->node);
 	return fail(failure, "shut", "the module keeps %s shut: %s. Retry with amdclean --clean",
 		    partition->node, reason);
 }
@@ -71,17 +70,24 @@ static int write_when_free(const struct partition *partition, const char *name, 
 {
 	int err;
 
-	while ((err = sysfs_write("1", PARTITIONS "/%s/%s", partition->node, name)) &&
+	while ((err = sysfs_write("1", MODULE_PARTITIONS "/%s/%s", partition->node, name)) &&
 	       errno == EBUSY && clock_until(deadline))
 		clock_sleep(BUSY_POLL_INTERVAL);
 	return err ? errno : 0;
 }
 
-int module_reserve(const struct partition *partition, u64 busy_deadline, struct failure *failure)
+bool module_reserve(const struct partition *partition, u64 busy_deadline, struct failure *failure)
 {
-	return write_when_free(partition, "reserve", busy_deadline) == EBUSY ?
-		       fail_as_busy(partition, failure) :
-		       0;
+	int error = write_when_free(partition, "reserve", busy_deadline);
+
+	if (error == EBUSY)
+		fail_as_busy(partition, failure);
+	return !error;
+}
+
+void module_release(const struct partition *partition)
+{
+	sysfs_write("0", MODULE_PARTITIONS "/%s/reserve", partition->node);
 }
 
 static int await_clean(const struct partition *partition, int fd, struct failure *failure)
@@ -114,7 +120,7 @@ int module_await_clean(const struct partition *partition, struct failure *failur
 	char path[128];
 	int fd, err;
 
-	snprintf(path, sizeof(path), PARTITIONS "/%s/state", partition->node);
+	snprintf(path, sizeof(path), MODULE_PARTITIONS "/%s/state", partition->node);
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return fail(failure, "module", "cannot open %s: %m", path);

@@ -16,8 +16,10 @@ bool module_cleans(const struct partition *partition);
 /* In audit mode it admits a process before the clean is proved. */
 bool module_enforces(void);
 
-/* Makes other jobs wait until this process has ended. Only root may; others go without. */
-int module_reserve(const struct partition *partition, u64 busy_deadline, struct failure *failure);
+/* Returns whether other jobs now wait for us. Only root may ask; that is no @failure. */
+bool module_reserve(const struct partition *partition, u64 busy_deadline, struct failure *failure);
+/* Ends the reservation, whoever has it. */
+void module_release(const struct partition *partition);
 /* Waits until @partition is proved clean and has no holder. */
 int module_await_clean(const struct partition *partition, struct failure *failure);
 /* For a holder. Fails with "busy" unless it is the only one. */

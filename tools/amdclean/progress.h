@@ -9,7 +9,7 @@
 
 struct progress {
 	u64 start;
-	bool wanted;
+	int terminal; /* or -1 */
 	bool shown;
 };
 

@@ -8,6 +8,8 @@
 #define SYSFS_PCI	  "/sys/bus/pci/devices"
 #define SYSFS_KFD	  "/sys/class/kfd/kfd"
 #define AMDGPU_PARAMETERS "/sys/module/amdgpu/parameters"
+#define MODULE_PARAMETERS "/sys/module/amdclean/parameters"
+#define MODULE_PARTITIONS "/sys/kernel/amdclean"
 
 /* Leaves out the final newline. */
 int sysfs_read(char *text, size_t size, const char *format, ...)

@@ -7,11 +7,7 @@
 #include "protection.h"
 #include "sysfs.h"
 
-#define MODULE_PARAMETERS "/sys/module/amdclean/parameters"
-#define MODULE_FILE	  "/sys/kernel/amdclean/%s/%s"
-
-/* amdgpu's other isolation modes only take turns. */
-#define ISOLATION_CLEANS 1
+#define MODULE_FILE MODULE_PARTITIONS "/%s/%s"
 
 /* amdgpu's sched_policy in which KFD bypasses the firmware, and with it the cleaner. */
 #define NO_HARDWARE_SCHEDULER 2

@@ -97,10 +97,8 @@ static void add_standing(struct json_object *object, const struct protection *pr
 
 	json_add_text(object, "verdict", standing_name(protection->standing));
 	json_add_child(object, "protected", json_object_new_boolean(protected));
-	if (!protected) {
-		json_add_text(object, "reason", protection->cause.reason);
-		json_add_text(object, "message", protection->cause.message);
-	}
+	if (!protected)
+		json_add_failure(object, &protection->cause);
 }
 
 static void add_protection(struct json_object *array, const struct protection *protection)
