@@ -9,7 +9,7 @@ check_verdicts stable 4
 for kernel in $KERNELS; do
 	rig --kernel "$kernel" --sim cus=4 -- '
 		step busy hold-queue amdclean --verify --json --cleaner direct
-		step after amdclean --clean --json
+		step after env AMD_PRIORITY=512 amdclean --clean --json
 		step outsider setpriv --reuid=outsider --regid=outsider --clear-groups amdclean --verify --json
 		step user setpriv --reuid=alice --regid=alice --init-groups amdclean --verify --json --cleaner direct
 		step user-driver setpriv --reuid=alice --regid=alice --init-groups amdclean --verify --json --cleaner driver
@@ -33,7 +33,7 @@ for kernel in $KERNELS; do
 	check_eq "$kernel: beside a KFD queue, nothing is submitted" \
 		"$status $(jq -r .reason <<< "$stdout") $(grep -c source=pm4 <<< "$audit")" "2 busy 0"
 	step after
-	answers "$kernel: a holder that has just left is waited for" 0 "$ALL_COVERED"
+	answers "$kernel: a holder that has just left is waited for, and AMD_PRIORITY ignored" 0 "$ALL_COVERED"
 	step outsider
 	refuses "$kernel: no permission" permission
 	step user

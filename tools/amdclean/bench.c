@@ -7,7 +7,7 @@
 #include "drm.h"
 #include "driver.h"
 #include "errand.h"
-#include "guard.h"
+#include "clock.h"
 #include "host.h"
 #include "module.h"
 #include "process.h"
@@ -183,8 +183,7 @@ static void bench_partition(struct assignment *assignment)
 
 	bench->assignment = assignment;
 	bench->failure = &assignment->outcome.failure;
-	if (guard_isolation(partition, bench->failure) ||
-	    process_run(time_our_jobs, bench, bench->failure) ||
+	if (process_run(time_our_jobs, bench, bench->failure) ||
 	    sample(bench, HAND_OVER, time_hand_over) ||
 	    (module && module_await_clean(partition, bench->failure)))
 		return;

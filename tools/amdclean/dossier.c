@@ -6,7 +6,7 @@
 #include "document.h"
 #include "drm.h"
 #include "errand.h"
-#include "guard.h"
+#include "clock.h"
 #include "host.h"
 #include "module.h"
 #include "process.h"
@@ -52,8 +52,7 @@ static void dossier_partition(struct assignment *assignment)
 	dossier->assignment = assignment;
 	dossier->seed = clock_now();
 	assignment->outcome.doing = "measuring";
-	if (guard_isolation(assignment->partition, failure) ||
-	    process_run(measure_and_plant, dossier, failure))
+	if (process_run(measure_and_plant, dossier, failure))
 		return;
 	clock_sleep(IDLE_TIME);
 	if (!process_run(look_for_survivors, dossier, failure))
@@ -82,7 +81,7 @@ static void add_host(struct json_object *host)
 	add_file(host, "num_kcq", AMDGPU_PARAMETERS, "num_kcq");
 	add_file(host, "enforce_isolation", AMDGPU_PARAMETERS, "enforce_isolation");
 	add_file(host, "module", "/sys/module/amdclean", "version");
-	add_file(host, "module_mode", "/sys/module/amdclean/parameters", "mode");
+	add_file(host, "module_mode", MODULE_PARAMETERS, "mode");
 }
 
 static void add_partition(struct json_object *array, const struct assignment *assignment)

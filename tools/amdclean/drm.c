@@ -2,6 +2,7 @@
 #include <amdgpu_drm.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
@@ -170,10 +171,15 @@ int drm_check_resets(int fd, u32 watch)
 }
 
 /* As amdgpu_gfx_get_num_kcq() reads the parameter. A virtual function's driver changes it. */
-static u32 rings_per_xcc(void)
+static u32 rings_per_xcc(amdgpu_device_handle device)
 {
+	struct drm_amdgpu_info_hw_ip compute;
 	long long rings;
 
+	/* This counts no further than a context's entities, but it knows of user_queue=2. */
+	if (!amdgpu_query_hw_ip_info(device, AMDGPU_HW_IP_COMPUTE, 0, &compute) &&
+	    !compute.available_rings)
+		return 0;
 	if (sysfs_read_number(&rings, AMDGPU_PARAMETERS "/num_kcq") || rings < 0 ||
 	    rings > AMDCLEAN_MAX_RINGS_PER_XCC)
 		return AMDCLEAN_MAX_RINGS_PER_XCC;
@@ -225,13 +231,17 @@ int drm_open(struct drm_gpu *drm, const struct partition *partition, struct fail
 {
 	int err;
 
-	if (guard_await_idle(partition, failure) || drm_open_device(drm, partition, failure))
+	if (guard_isolation(partition, failure) || guard_await_idle(partition, failure) ||
+	    drm_open_device(drm, partition, failure))
 		return -1;
+	/* libdrm would give it to every context, and high priority has a ring on one XCC only. */
+	unsetenv("AMD_PRIORITY");
 	drm->gpu.ops = &drm_ops;
-	drm->gpu.rings_per_xcc = rings_per_xcc();
+	drm->gpu.rings_per_xcc = rings_per_xcc(drm->device);
 	if (!drm->gpu.rings_per_xcc)
-		return fail(failure, "unsupported",
-			    "amdgpu has no compute rings: load it without num_kcq=0");
+		return fail(
+			failure, "unsupported",
+			"amdgpu has no compute rings: load it without num_kcq=0 or user_queue=2");
 
 	err = drm_buffer_new(drm, AMDGPU_GEM_DOMAIN_VRAM | AMDGPU_GEM_DOMAIN_GTT,
 			     AMDCLEAN_PROGRAM_BYTES(partition->xccs), &drm->program);
