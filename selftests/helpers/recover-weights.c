@@ -11,12 +11,12 @@
 #include <stdio.h>
 #include <sys/random.h>
 
-#include "drm.h"
+#include "device/drm.h"
+#include "device/select.h"
+#include "device/wipe.h"
 #include "payload/convolve.h"
 #include "payload/payload.h"
-#include "process.h"
-#include "select.h"
-#include "wipe.h"
+#include "system/process.h"
 
 #include "recover-weights_object.h"
 

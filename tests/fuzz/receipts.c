@@ -6,7 +6,7 @@
 #include <assert.h>
 
 #include "clean.h"
-#include "survey.h"
+#include "verify/survey.h"
 
 #define SLOTS AMDCLEAN_RECEIPTS_PER_GROUP
 

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "select.h"
+#include "device/select.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 

@@ -2,9 +2,9 @@
 /* Both convolutions on all seeded shapes, through the driver, on the first partition. */
 #include <err.h>
 
-#include "drm.h"
+#include "device/drm.h"
+#include "device/select.h"
 #include "payload/payload.h"
-#include "select.h"
 #include "shapes.h"
 
 int main(void)

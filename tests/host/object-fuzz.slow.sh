@@ -24,7 +24,7 @@ cp "$tmp"/{shaders/payloads,tests/objects}/*.hsaco "$corpus"
 read -ra libraries < <(make -s --eval 'libraries: ; @echo $(TOOL_CFLAGS) $(TOOL_LIBS)' libraries)
 check 'the target builds' clang-19 -g -O1 -D_GNU_SOURCE -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all tests/fuzz/object.c tools/amdclean/object/*.c \
-	tools/amdclean/{document,failure}.c "${libraries[@]}" -o "$tmp/fuzzer"
+	tools/amdclean/{output/document,system/failure}.c "${libraries[@]}" -o "$tmp/fuzzer"
 
 # A compressed bundle may claim 1 GiB. Here the answer to that is "no memory".
 export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=64

@@ -5,7 +5,7 @@
 
 check 'the target builds' clang-19 -g -O1 -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all -iquote tools/amdclean -iquote drivers/amdclean/core -iquote include \
-	tests/fuzz/receipts.c tools/amdclean/survey.c drivers/amdclean/core/*.c -o "$tmp/fuzzer"
+	tests/fuzz/receipts.c tools/amdclean/verify/survey.c drivers/amdclean/core/*.c -o "$tmp/fuzzer"
 mkdir "$tmp/corpus"
 head -c 1024 /dev/zero > "$tmp/corpus/sound"
 run nice -n 19 "$tmp/fuzzer" -seed=1 "${FUZZ_LIMIT:--runs=10000}" -max_len=2048 -len_control=0 \

@@ -15,7 +15,7 @@ done
 
 check 'the target builds' clang-19 -g -O1 -D_GNU_SOURCE -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all -iquote tools/amdclean -iquote drivers/amdclean/core \
-	tests/fuzz/select.c tools/amdclean/{select,topology,sysfs,failure}.c -o "$tmp/fuzzer"
+	tests/fuzz/select.c tools/amdclean/{device/{select,topology},system/{sysfs,failure}}.c -o "$tmp/fuzzer"
 run "$tmp/fuzzer" -seed=1 "${FUZZ_LIMIT:--runs=100000}" -max_len=600 \
 	-artifact_prefix="$O/" "$tmp/corpus"
 check 'no list breaks a selector' test "$status" = 0 || note "$stderr"

@@ -10,7 +10,7 @@
 
 #include "clean.h"
 #include "harness.h"
-#include "verify.h"
+#include "verify/verify.h"
 
 #define DESK_RINGS    (SIM_XCCS * SIM_RINGS)
 #define DESK_CONTEXTS 512

@@ -15,7 +15,7 @@ TOOL_OBJS := $(TOOL_SOURCES:%.c=$(O)/%.o)
 $(TOOL_OBJS): PART_CFLAGS = $(TOOL_CFLAGS)
 
 # <linux/kfd_ioctl.h> includes <drm/drm.h>, which some distributions have only under libdrm's name.
-$(O)/tools/amdclean/kfd.o: | $(O)/uapi/drm/drm.h
+$(O)/tools/amdclean/device/kfd.o: | $(O)/uapi/drm/drm.h
 $(O)/uapi/drm/drm.h:
 	@mkdir -p $(@D)
 	echo '#include <libdrm/drm.h>' > $@

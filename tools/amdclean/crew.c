@@ -3,12 +3,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "clock.h"
 #include "crew.h"
-#include "guard.h"
-#include "process.h"
-#include "program.h"
-#include "progress.h"
+#include "device/guard.h"
+#include "output/progress.h"
+#include "system/clock.h"
+#include "system/process.h"
+#include "system/program.h"
 
 struct crew {
 	struct assignment *assignments;

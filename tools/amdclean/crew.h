@@ -6,8 +6,8 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
+#include "device/topology.h"
 #include "options.h"
-#include "topology.h"
 
 /* A partition's share of the work. Lies in memory that all its processes share. */
 struct assignment {

@@ -3,7 +3,7 @@
 #ifndef ERRAND_H
 #define ERRAND_H
 
-#include "report.h"
+#include "output/report.h"
 
 /**
  * struct errand - one such command

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <sys/random.h>
 
-#include "driver.h"
-#include "drm.h"
-#include "guard.h"
+#include "device/driver.h"
+#include "device/drm.h"
+#include "device/guard.h"
+#include "device/kfd.h"
+#include "device/module.h"
+#include "device/wipe.h"
 #include "host.h"
-#include "kfd.h"
-#include "module.h"
-#include "process.h"
-#include "verify.h"
-#include "wipe.h"
+#include "system/process.h"
+#include "verify/verify.h"
 
 /* Lies in memory that the steps share. @drm is valid within a step. */
 struct host_verification {

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include "clock.h"
+#include "device/select.h"
 #include "errand.h"
 #include "host.h"
 #include "object/inspect.h"
-#include "program.h"
-#include "select.h"
 #include "status/prometheus.h"
 #include "status/replace.h"
 #include "status/status.h"
+#include "system/clock.h"
+#include "system/program.h"
 #include "version.h"
 
 static struct topology topology;

@@ -3,9 +3,9 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-#include "clock.h"
+#include "device/select.h"
 #include "options.h"
-#include "select.h"
+#include "system/clock.h"
 
 #define DEFAULT_TIMEOUT_S 120
 #define MAX_TIMEOUT_S	  (30 * 86400)

@@ -4,7 +4,7 @@
 #define OUTCOME_H
 
 #include "coverage.h"
-#include "failure.h"
+#include "system/failure.h"
 
 /* Zero is doubt, so an outcome that nobody finished claims nothing. */
 enum verdict {

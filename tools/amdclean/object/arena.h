@@ -4,7 +4,7 @@
 #define OBJECT_ARENA_H
 
 #include "base.h"
-#include "failure.h"
+#include "system/failure.h"
 
 struct block {
 	void *cpu;

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <stdio.h>
 
-#include "document.h"
 #include "footprint.h"
 #include "inspect.h"
+#include "output/document.h"
 
 static void add_span(struct json_object *object, const char *key, struct span span)
 {

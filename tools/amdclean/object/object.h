@@ -6,7 +6,7 @@
 #include <gelf.h>
 
 #include "descriptor.h"
-#include "failure.h"
+#include "system/failure.h"
 
 #define MIB		   (1ULL << 20)
 #define MAX_KERNELS	   250000

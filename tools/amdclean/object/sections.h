@@ -5,8 +5,8 @@
 
 #include <gelf.h>
 
-#include "failure.h"
 #include "span.h"
+#include "system/failure.h"
 
 #define MAX_SECTIONS 1000000
 

@@ -3,8 +3,8 @@
 #ifndef OBJECT_UNPACK_H
 #define OBJECT_UNPACK_H
 
-#include "failure.h"
 #include "span.h"
+#include "system/failure.h"
 
 bool is_packed(struct span bytes);
 /* Returns the plain bundle, for free(), and moves @rest past the compressed one; or NULL. */

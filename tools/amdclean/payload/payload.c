@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "convolve.h"
-#include "drm.h"
+#include "device/drm.h"
 #include "payload.h"
 #include "spin.h"
 

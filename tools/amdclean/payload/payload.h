@@ -4,7 +4,7 @@
 #define PAYLOAD_PAYLOAD_H
 
 #include "base.h"
-#include "failure.h"
+#include "system/failure.h"
 
 struct convolver;
 struct drm_gpu;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <sys/param.h>
 
+#include "device/wipe.h"
 #include "stage.h"
-#include "wipe.h"
 
 #define IB_DWORDS 128
 

@@ -3,8 +3,8 @@
 #ifndef PROMETHEUS_H
 #define PROMETHEUS_H
 
+#include "output/report.h"
 #include "protection.h"
-#include "report.h"
 
 int prometheus_status(const char *path, const struct host_protection *host,
 		      struct failure *failure);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <sys/utsname.h>
 
-#include "guard.h"
+#include "device/guard.h"
 #include "protection.h"
-#include "sysfs.h"
+#include "system/sysfs.h"
 
 #define MODULE_FILE MODULE_PARTITIONS "/%s/%s"
 

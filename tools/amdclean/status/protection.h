@@ -3,8 +3,8 @@
 #ifndef PROTECTION_H
 #define PROTECTION_H
 
+#include "device/topology.h"
 #include "outcome.h"
-#include "topology.h"
 
 /* From best to worst. A shut partition leaks nothing, but it takes no job either. */
 enum standing {

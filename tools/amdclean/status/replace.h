@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "failure.h"
+#include "system/failure.h"
 
 struct replacement {
 	const char *path;

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "colour.h"
-#include "document.h"
+#include "output/document.h"
 #include "status.h"
 
 #define STANDING_WIDTH 11

@@ -3,8 +3,8 @@
 #ifndef CENSUS_H
 #define CENSUS_H
 
-#include "failure.h"
 #include "gpu.h"
+#include "system/failure.h"
 
 #define CENSUS_MAX_RULES 32
 

@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "clock.h"
 #include "guard.h"
 #include "module.h"
-#include "sysfs.h"
+#include "system/clock.h"
+#include "system/sysfs.h"
 
 #define STATE_SIZE 16
 

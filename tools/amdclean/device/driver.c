@@ -4,7 +4,7 @@
 
 #include "driver.h"
 #include "guard.h"
-#include "sysfs.h"
+#include "system/sysfs.h"
 
 int driver_check_cleaner(const struct partition *partition, struct failure *failure)
 {

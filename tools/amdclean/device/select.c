@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "select.h"
-#include "sysfs.h"
+#include "system/sysfs.h"
 
 #define HEX_DIGITS  "0123456789abcdef"
 #define UUID_DIGITS 16

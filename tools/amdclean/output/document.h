@@ -5,7 +5,7 @@
 
 #include <json-c/json.h>
 
-#include "topology.h"
+#include "device/topology.h"
 
 #define JSON_FORMAT_VERSION 1
 

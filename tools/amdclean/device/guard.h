@@ -3,7 +3,7 @@
 #ifndef GUARD_H
 #define GUARD_H
 
-#include "clock.h"
+#include "system/clock.h"
 #include "topology.h"
 
 /* How long a live holder is given to leave. */

@@ -6,7 +6,7 @@
 
 #include "drm.h"
 #include "guard.h"
-#include "sysfs.h"
+#include "system/sysfs.h"
 
 #define KFD_PROCESSES SYSFS_KFD "/proc/"
 

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 #include "base.h"
-#include "failure.h"
+#include "system/failure.h"
 
 #define MAX_PARTITIONS 512
 #define UUID_FORMAT    "GPU-%016" PRIx64

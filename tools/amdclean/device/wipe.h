@@ -4,7 +4,7 @@
 #define WIPE_H
 
 #include "clean.h"
-#include "failure.h"
+#include "system/failure.h"
 
 int wipe(struct amdclean_gpu *gpu, struct amdclean_clean_report *report, struct failure *failure);
 /* For a caller that keeps its @cleaner. */

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-#include "guard.h"
+#include "device/guard.h"
 #include "report.h"
 
 #define MAP_ENGINES 8

@@ -11,7 +11,7 @@
 #include "drm.h"
 #include "guard.h"
 #include "select.h"
-#include "sysfs.h"
+#include "system/sysfs.h"
 
 #define PAGE_BYTES 4096
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include "clock.h"
+#include "device/wipe.h"
+#include "system/clock.h"
 #include "verify.h"
-#include "wipe.h"
 
 static struct failure *failure_of(struct verification *verification)
 {

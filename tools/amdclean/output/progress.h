@@ -3,7 +3,7 @@
 #ifndef PROGRESS_H
 #define PROGRESS_H
 
-#include "clock.h"
+#include "system/clock.h"
 
 #define PROGRESS_INTERVAL (250 * MILLISECOND)
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "sysfs.h"
+#include "system/sysfs.h"
 #include "topology.h"
 
 #define NODES	      SYSFS_KFD "/topology/nodes"

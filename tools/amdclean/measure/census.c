@@ -5,8 +5,8 @@
 #include <sys/param.h>
 
 #include "census.h"
-#include "evidence.h"
-#include "wipe.h"
+#include "device/wipe.h"
+#include "verify/evidence.h"
 
 /* Nothing is checked here: a chip that breaks the rules must be described, not refused. */
 #define XCC_IDS			16

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "document.h"
-#include "drm.h"
-#include "driver.h"
+#include "device/driver.h"
+#include "device/drm.h"
+#include "device/module.h"
+#include "device/wipe.h"
 #include "errand.h"
-#include "clock.h"
 #include "host.h"
-#include "module.h"
-#include "process.h"
-#include "wipe.h"
+#include "output/document.h"
+#include "system/clock.h"
+#include "system/process.h"
 
 #define MIN_SAMPLES	3
 #define MAX_SAMPLES	101

@@ -3,14 +3,14 @@
 #include <sys/utsname.h>
 
 #include "census.h"
-#include "document.h"
-#include "drm.h"
+#include "device/drm.h"
+#include "device/module.h"
 #include "errand.h"
-#include "clock.h"
 #include "host.h"
-#include "module.h"
-#include "process.h"
-#include "sysfs.h"
+#include "output/document.h"
+#include "system/clock.h"
+#include "system/process.h"
+#include "system/sysfs.h"
 #include "version.h"
 
 #define IDLE_TIME SECOND
