@@ -16,6 +16,7 @@ struct tally {
 #define BRIM_FLAG AMDCLEAN_RECEIPTS_ROOM
 #define ROOM_FLAG (BRIM_FLAG + 4) /* one for each */
 
+/* An allocator that goes on from where it stopped may leave a gap the first time. */
 #define ROOM_TRIES 3
 /* The job's XCC may have more CUs than the average. */
 #define SPARE_CUS 2
@@ -123,17 +124,16 @@ static int has_room(struct amdclean_runner *runner, const struct room *room)
 
 int amdclean_gauge_room(struct amdclean_runner *runner, const char **lacking)
 {
-	const struct room *room = rooms;
-	u32 misses = 0;
+	const struct room *room;
 
-	while (room < rooms + ARRAY_SIZE(rooms)) {
-		int found = has_room(runner, room);
+	for (room = rooms; room < rooms + ARRAY_SIZE(rooms); room++) {
+		int found = 0, tries;
 
+		for (tries = 0; !found && tries < ROOM_TRIES; tries++)
+			found = has_room(runner, room);
 		if (found < 0)
 			return found;
-		if (found) {
-			room++;
-		} else if (++misses == ROOM_TRIES) {
+		if (!found) {
 			*lacking = room->name;
 			return -ERANGE;
 		}
