@@ -36,6 +36,8 @@ static const char *explain(int err)
 		return "the receipts do not fit the chip that amdclean knows";
 	case -ERANGE:
 		return "no CU showed room for the cleaner's waves, so they were not launched";
+	case -EHOSTUNREACH:
+		return "amdgpu's scheduler still counts killed jobs on one XCC, and sends none there: unbind the GPU and bind it again";
 	case -ETIME:
 	case -ETIMEDOUT:
 		return "a job of the clean hung";

@@ -71,8 +71,19 @@ static void test_foreign_entities(bool keeps)
 			cleans += !amdclean_clean(&cleaner, &report);
 		}
 	}
-	tap_eq(cleans, tries, "other processes' entities only cost rounds, rings %s",
+	tap_eq(cleans, tries, "other processes' entities only cost jobs, rings %s",
 	       keeps ? "kept" : "freed");
+}
+
+static void test_killed_backlogs(void)
+{
+	struct desk *desk = open_partition(8, SIM_RINGS, true, true);
+
+	desk->hasty = true;
+	for (u32 ring = 1; ring < SIM_RINGS; ring++)
+		desk_kill_backlog(desk, 30);
+	tap_ok(cleans_in_one_round(), "an XCC where killed jobs still count is reached");
+	tap_ok(cleans_in_one_round() && report.jobs == 8, "and the next clean is one job an XCC");
 }
 
 static bool xcc_5_is_dead(struct desk *desk, u32 xcc)
@@ -116,5 +127,6 @@ int main(void)
 		test_shapes_of_partition(sizes[i]);
 	test_foreign_entities(false);
 	test_foreign_entities(true);
+	test_killed_backlogs();
 	return tap_done();
 }

@@ -78,7 +78,7 @@ static int submit(struct amdclean_gpu *gpu, struct amdclean_job *job, u64 ib_va,
 	assert(the_desk.in_use[job->context] && !*entity);
 	*entity = ring + 1;
 	the_desk.load[ring]++;
-	unfinished[ring]++;
+	unfinished[ring] += !the_desk.hasty || rand() % 2;
 	job->sequence = ++the_desk.jobs;
 	if (!the_desk.drop || !the_desk.drop(&the_desk, xcc))
 		sim_submit(xcc, ring % gpu->rings_per_xcc, ib_va, dwords);
@@ -144,6 +144,11 @@ void desk_next_process(struct desk *desk)
 	memset(receipts, 0, AMDCLEAN_RECEIPTS_BYTES(desk->gpu.xccs));
 	desk->gpu.nonce = 0;
 	sim_process(++desk->process);
+}
+
+void desk_kill_backlog(struct desk *desk, u32 jobs)
+{
+	desk->load[pick_ring(&desk->gpu)] += jobs;
 }
 
 void desk_run_firmware(struct desk *desk)

@@ -13,7 +13,7 @@
 #include "verify/verify.h"
 
 #define DESK_RINGS    (SIM_XCCS * SIM_RINGS)
-#define DESK_CONTEXTS 512
+#define DESK_CONTEXTS 4095
 #define DESK_MIN_CUS  4
 /* Of a verification with our cleaner. */
 #define DESK_CLEANING_STEP 2
@@ -22,6 +22,7 @@
  * struct desk - one partition
  * @gpu: as core/ sees it
  * @load: of each ring; a test may add other processes' entities
+ * @hasty: some jobs end before the next is submitted
  * @contexts: the ring of each entity plus one, or 0
  * @in_use: of @contexts
  * @process: the last one started
@@ -38,6 +39,7 @@
 struct desk {
 	struct amdclean_gpu gpu;
 	u32 load[DESK_RINGS];
+	bool hasty;
 	u8 contexts[DESK_CONTEXTS][AMDCLEAN_ENTITIES_PER_CONTEXT];
 	bool in_use[DESK_CONTEXTS];
 	u32 process;
@@ -57,6 +59,9 @@ struct desk *desk_new(u32 xccs, u32 cus, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 /* Later jobs are another process's, with fresh buffers and none of the last one's contexts. */
 void desk_next_process(struct desk *desk);
+
+/* A process is killed with @jobs queued, which its ring's load keeps for good. */
+void desk_kill_backlog(struct desk *desk, u32 jobs);
 
 /* Runs @desk->firmware on every XCC. */
 void desk_run_firmware(struct desk *desk);

@@ -38,8 +38,8 @@ int amdclean_cleaner_init(struct amdclean_cleaner *cleaner, struct amdclean_gpu 
  * After an error from the host's calls, jobs may still be running: close it and start again.
  *
  * Return: 0 only if the receipts cover everything. -ENODATA if a gap outlasted the retries,
- * -ERANGE if a CU may have no room for the cleaner, -EPROTO if this is otherwise not the chip we
- * know, or the error of one of the host's calls.
+ * -EHOSTUNREACH if the scheduler keeps our jobs off an XCC, -ERANGE if a CU may have no room for
+ * the cleaner, -EPROTO if this is otherwise not the chip we know, or an error of the host's.
  */
 int amdclean_clean(struct amdclean_cleaner *cleaner, struct amdclean_clean_report *report);
 

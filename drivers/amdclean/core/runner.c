@@ -171,17 +171,35 @@ static int arm_job(struct amdclean_runner *runner, const struct amdclean_plan *p
 	return err;
 }
 
+static void next_nonce(struct amdclean_runner *runner)
+{
+	struct amdclean_gpu *gpu = runner->gpu;
+
+	/* Zero is what an unsigned receipt holds. */
+	gpu->nonce = (gpu->nonce | (AMDCLEAN_NONCE_STEP - 1)) + 1 ?: AMDCLEAN_NONCE_STEP;
+	runner->xccs_this_round = 0;
+}
+
+static int collect_job(struct amdclean_runner *runner, const struct amdclean_task *task,
+		       const struct amdclean_plan *plan, u32 job)
+{
+	int err = 0;
+	u32 i;
+
+	for (i = 0; !err && i < plan->count; i++)
+		err = task->collect(runner, &runner->dispatches[job][i]);
+	return err;
+}
+
 static int run_round(struct amdclean_runner *runner, const struct amdclean_task *task, u32 round)
 {
 	const struct amdclean_plan *plan = plan_of(task, round);
 	struct amdclean_gpu *gpu = runner->gpu;
 	bool built = runner->built == plan;
-	u32 job, i;
 	int err = 0;
+	u32 job;
 
-	/* Zero is what an unsigned receipt holds. */
-	gpu->nonce = (gpu->nonce | (AMDCLEAN_NONCE_STEP - 1)) + 1 ?: AMDCLEAN_NONCE_STEP;
-	runner->xccs_this_round = 0;
+	next_nonce(runner);
 	runner->rounds++;
 
 	for (job = 0; !err && job < gpu->xccs; job++) {
@@ -193,10 +211,26 @@ static int run_round(struct amdclean_runner *runner, const struct amdclean_task 
 	runner->built = !err && !round && task->replays ? plan : NULL;
 	if (!err)
 		err = amdclean_walk(&runner->walk, runner->ibs);
-	for (job = 0; job < gpu->xccs; job++)
-		for (i = 0; !err && i < plan->count; i++)
-			err = task->collect(runner, &runner->dispatches[job][i]);
+	for (job = 0; !err && job < gpu->xccs; job++)
+		err = collect_job(runner, task, plan, job);
+	amdclean_walk_reached(&runner->walk,
+			      !err && (u32)hweight32(runner->xccs_this_round) == gpu->xccs);
 	return err;
+}
+
+/* A scout does the task's own work: any other wave would spoil what a probe has yet to read. */
+static int run_scout(struct amdclean_walk *walk, const void *data)
+{
+	struct amdclean_runner *runner = container_of(walk, struct amdclean_runner, walk);
+	const struct amdclean_task *task = data;
+	int err;
+
+	next_nonce(runner);
+	runner->built = NULL;
+	err = build_job(runner, task, 0, 0) ?: arm_job(runner, &task->first, 0);
+	err = err ?: amdclean_walk_scout(walk, runner->ibs);
+	err = err ?: collect_job(runner, task, &task->first, 0);
+	return err ?: (int)runner->xccs_this_round;
 }
 
 static bool task_done(const struct amdclean_runner *runner, const struct amdclean_task *task)
@@ -211,13 +245,18 @@ static bool task_done(const struct amdclean_runner *runner, const struct amdclea
 
 int amdclean_runner_run(struct amdclean_runner *runner, const struct amdclean_task *task)
 {
-	u32 rounds = runner->gpu->max_rounds ?: AMDCLEAN_MAX_ROUNDS, round = 0, reached;
+	u32 rounds = runner->gpu->max_rounds ?: AMDCLEAN_MAX_ROUNDS, round = 0;
+	const struct amdclean_scout scout = { run_scout, task };
 	int err;
 
 	do {
-		err = round < rounds ? run_round(runner, task, round++) : -ENODATA;
-		reached = hweight32(runner->xccs_this_round);
-		amdclean_walk_reached(&runner->walk, !err && reached == runner->gpu->xccs);
+		err = run_round(runner, task, round++);
+		if (err || task_done(runner, task))
+			break;
+		if (round == rounds)
+			err = -ENODATA;
+		else if ((u32)hweight32(runner->xccs_this_round) < runner->gpu->xccs)
+			err = amdclean_walk_seek(&runner->walk, &scout);
 	} while (!err && !task_done(runner, task));
 
 	amdclean_walk_end(&runner->walk);

@@ -14,6 +14,7 @@
 #include "walk.h"
 
 #define AMDCLEAN_MAX_DISPATCHES 6
+#define AMDCLEAN_MAX_ROUNDS	20
 
 /* Each job has a slice of both buffers. A task owns the program slice from AMDCLEAN_TASK_AREA. */
 #define AMDCLEAN_PROGRAM_SLICE	AMDCLEAN_PROGRAM_BYTES(1)

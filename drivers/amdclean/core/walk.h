@@ -7,21 +7,23 @@
  * load until it is freed. So fresh entities walk along the rings, XCC by XCC: one on each XCC
  * carries the work, and those between carry a NOP.
  *
- * Other processes' entities can make a walk miss an XCC, which only receipts show. Walking again
- * without a release evens the load out until none is missed.
+ * The entities can stay. A later walk then frees only the carriers, and as many fresh ones fall
+ * into those holes, with no NOP.
  *
- * A host that cleans often can keep the rings: the first walk goes to the end and its entities
- * stay, one on every ring. That load is level, so it steers nobody's jobs. A later walk frees
- * only the carriers, and as many fresh ones fall into those holes, with no NOP.
+ * Uneven load makes a walk miss an XCC, which only receipts show. Other processes' entities are
+ * such load; so are the jobs that a killed process had queued, which the scheduler goes on counting
+ * for good. Then scouts go one at a time, and the first to reach each XCC becomes its carrier. The
+ * rest stay as ballast, with more from NOPs, until the other rings have risen to the highest XCC's.
  */
 #ifndef AMDCLEAN_WALK_H
 #define AMDCLEAN_WALK_H
 
 #include "gpu.h"
 
-#define AMDCLEAN_MAX_ROUNDS	      20
 #define AMDCLEAN_ENTITIES_PER_CONTEXT 4
-#define AMDCLEAN_MAX_ENTITIES	      (AMDCLEAN_MAX_ROUNDS * AMDCLEAN_MAX_JOBS)
+/* amdgpu gives a file 4095. With eight XCCs, these make up for a load of AMDCLEAN_MAX_LEAD. */
+#define AMDCLEAN_MAX_CONTEXTS 3072
+#define AMDCLEAN_MAX_LEAD     128
 
 /* The walk owns this much of the start of the program buffer. */
 #define AMDCLEAN_WALK_BYTES 256
@@ -31,39 +33,27 @@ struct amdclean_ib {
 	u32 dwords;
 };
 
-/* What the entities on the rings are good for. */
-enum amdclean_rings {
-	/* Nothing: they are to be freed. */
-	AMDCLEAN_RINGS_UNEVEN,
-	/* The last walk went to the end. If it reached every XCC, they are level. */
-	AMDCLEAN_RINGS_LAID,
-	/* Likewise, but it only filled the holes. */
-	AMDCLEAN_RINGS_REFILLED,
-	/* They are one on every ring, and are being kept. */
-	AMDCLEAN_RINGS_LEVEL,
-};
-
 /**
  * struct amdclean_walk - the entities on a partition's rings
  * @gpu: the partition
  * @nop_dwords: length of the NOP job
  * @submitted: jobs so far
- * @entities: in use, of @contexts
- * @carriers: in use, of @carrier_contexts
- * @rings: how those two lie
- * @carrier_contexts: of the kept entities that carried work
- * @contexts: of all other entities
- * @jobs: of the last walk
+ * @carriers: in use, of @carrier_contexts; between walks, one for each XCC or none
+ * @others: in use, of @other_contexts
+ * @spare_entities: not yet used, of the last of those
+ * @carrier_contexts: an entity can only be freed with its context, so each carrier has its own
+ * @other_contexts: of all other entities
+ * @jobs: those last submitted
  */
 struct amdclean_walk {
 	struct amdclean_gpu *gpu;
 	u32 nop_dwords;
 	u32 submitted;
-	u32 entities;
 	u32 carriers;
-	enum amdclean_rings rings;
+	u32 others;
+	u32 spare_entities;
 	u64 carrier_contexts[AMDCLEAN_MAX_XCCS];
-	u64 contexts[AMDCLEAN_MAX_ENTITIES / AMDCLEAN_ENTITIES_PER_CONTEXT];
+	u64 other_contexts[AMDCLEAN_MAX_CONTEXTS];
 	struct amdclean_job jobs[AMDCLEAN_MAX_JOBS];
 };
 
@@ -74,7 +64,21 @@ int amdclean_walk(struct amdclean_walk *walk, const struct amdclean_ib *ibs);
 int amdclean_walk_one_job(struct amdclean_walk *walk, const struct amdclean_ib *ib);
 /* After each walk: whether the receipts show every XCC. */
 void amdclean_walk_reached(struct amdclean_walk *walk, bool every_xcc);
-/* Frees all entities but level ones. Needed after AMDCLEAN_MAX_ROUNDS walks at most. */
+
+/* A scout's job. @run passes it to amdclean_walk_scout(), and returns the bit of its XCC, or 0. */
+struct amdclean_scout {
+	int (*run)(struct amdclean_walk *walk, const void *data);
+	const void *data;
+};
+
+/*
+ * After a walk that missed: finds a carrier for each XCC, unless a scout leaves no receipt.
+ * Returns -EHOSTUNREACH if the load is too uneven.
+ */
+int amdclean_walk_seek(struct amdclean_walk *walk, const struct amdclean_scout *scout);
+int amdclean_walk_scout(struct amdclean_walk *walk, const struct amdclean_ib *ib);
+
+/* Frees all entities, unless the host keeps the rings and they are worth it. */
 void amdclean_walk_end(struct amdclean_walk *walk);
 
 #endif

@@ -17,7 +17,7 @@
 
 static struct drm_gpu *to_drm(struct amdclean_gpu *gpu)
 {
-	return (struct drm_gpu *)((char *)gpu - offsetof(struct drm_gpu, gpu));
+	return container_of(gpu, struct drm_gpu, gpu);
 }
 
 static amdgpu_context_handle to_context(u64 context)

@@ -73,7 +73,7 @@ static const struct amdclean_kernel probes[AMDCLEAN_FILES] = {
 
 static struct survey *to_survey(struct amdclean_runner *runner)
 {
-	return (struct survey *)((char *)runner - offsetof(struct survey, runner));
+	return container_of(runner, struct survey, runner);
 }
 
 static enum amdclean_file file_of(const struct amdclean_dispatch *dispatch)
