@@ -55,7 +55,8 @@ static void note_claim(const struct amdclean_receipt *receipt)
 static int read_receipts(struct amdclean_gpu *gpu, u32 offset, void *to, u32 bytes)
 {
 	assert(offset + bytes <= AMDCLEAN_RECEIPTS_BYTES(1));
-	memset(to, 0, bytes);
+	/* Of the gauge's flags, the first says that a CU is too large, the rest that it has room. */
+	memset(to, offset > AMDCLEAN_RECEIPTS_ROOM, bytes);
 	for (u32 at = 0; at + sizeof(struct amdclean_receipt) <= bytes;
 	     at += sizeof(struct amdclean_receipt)) {
 		struct amdclean_receipt receipt =
