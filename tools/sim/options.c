@@ -127,6 +127,7 @@ static const struct option options[] = {
 	NUMBER(skip_xcc, OPTION_UNSET, 0, NUM_XCCS - 1, "dispatches there end without running"),
 	NUMBER(skip_dispatch, 0, 0, ~0U, "the Nth dispatch from now ends without running"),
 	NUMBER(lose_interrupts, 0, 0, ~0U, "the next N end-of-pipe interrupts are lost"),
+	FLAG(dummy_page, "a wave's load or store that faults goes to a dummy page"),
 };
 
 #define options_end (options + ARRAY_SIZE(options))

@@ -85,7 +85,7 @@ struct options {
 	u32 harvest, moved_fields, resident_groups, launch_zeroes;
 
 	/* Faults */
-	u32 hang, hang_after, skip_cu, skip_xcc, skip_dispatch, lose_interrupts;
+	u32 hang, hang_after, skip_cu, skip_xcc, skip_dispatch, lose_interrupts, dummy_page;
 };
 
 extern struct options opt;

@@ -22,6 +22,9 @@ static struct translation {
 	u8 *host;
 } translations[64];
 
+/* amdgpu sends faults to one, in gfxhub_v1_2_xcc_init_system_aperture_regs(). */
+static u8 dummy_page[PAGE_BYTES];
+
 static struct code_page *code_page(struct dispatch *dispatch, u64 number)
 {
 	struct code_page *page;
@@ -104,6 +107,8 @@ void *wave_memory(struct wave *w, u64 address, bool write)
 	if (dispatch->launch.firmware)
 		fatal("the firmware's cleaner may not rely on memory");
 	known->host = vm_translate(dispatch->launch.vm, address - offset, write);
+	if (!known->host && opt.dummy_page)
+		known->host = dummy_page;
 	if (!known->host)
 		fatal("page fault: process %u, pc %#lx: %s %#lx", dispatch->job->process, w->pc,
 		      write ? "write" : "read", address);
