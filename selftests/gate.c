@@ -5,12 +5,17 @@
 #include <sched.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <xf86drm.h>
 
 #include "lib/scene.h"
 
 #define FENCED	 "/sys/fs/cgroup/amdclean-selftest-fenced"
 #define THREADS	 8
 #define ATTEMPTS 200
+
+/* Newer than the headers may be. */
+#define USER_QUEUE_COMMAND 0x16
+#define USER_QUEUE_CREATE  1
 
 PLAIN_FIXTURE(module);
 
@@ -79,28 +84,19 @@ SCENE(primary_node_is_refused)
 	EXPECT_EQ(refusals + 1, counter(FIRST, "refusals"));
 }
 
-/* An empty checkpoint, which the driver rejects once the gate has let it by. */
-static int restoring(const struct role *role, long operation)
+static int creating_user_queue(const struct role *role, long unused)
 {
-	struct kfd_ioctl_criu_args args = { .op = operation };
+	uint32_t create[18] = { USER_QUEUE_CREATE };
 
-	return kfd_call(AMDKFD_IOC_CRIU_OP, &args);
+	return drmCommandWriteRead(drm_fd(FIRST), USER_QUEUE_COMMAND, create, sizeof(create));
 }
 
-SCENE(restore_takes_every_partition)
+SCENE(user_queue_is_refused)
 {
-	struct partition *last = &partitions[partition_count - 1];
-	struct actor holder = inside(alice(&drm_api, .partition = partition_count - 1));
-	struct actor criu = cast((struct role){});
+	struct actor actor = at_gate(alice(&drm_api));
+	bool offered = !shell("grep -qw amdgpu_userq_ioctl /proc/kallsyms");
 
-	EXPECT_EQ(-EBUSY, act(&criu, restoring, KFD_CRIU_OP_RESTORE));
-	EXPECT_EQ(last == FIRST, counter(FIRST, "holders"));
-	EXPECT_NE(-EBUSY, act(&criu, restoring, KFD_CRIU_OP_UNPAUSE));
-
-	dismiss(&holder);
-	EXPECT_EQ(-EINVAL, act(&criu, restoring, KFD_CRIU_OP_RESTORE));
-	for (int i = 0; i < partition_count; i++)
-		EXPECT_EQ(criu.pid, counter(&partitions[i], "holder_pid"));
+	EXPECT_EQ(offered ? -EACCES : -EINVAL, act(&actor, creating_user_queue, 0));
 }
 
 static struct kfd_ioctl_create_queue_args contested;
@@ -198,17 +194,4 @@ DISRUPTIVE_SCENE(ftrace_cannot_be_switched_off)
 
 	write_text("1", "/proc/sys/kernel/ftrace_enabled");
 	EXPECT_NE(0, error);
-}
-
-/* A restore that was refused half way leaves the process no wider rights. */
-DISRUPTIVE_SCENE(refused_restore_gains_nothing)
-{
-	struct actor criu;
-
-	switch_to("CPX");
-	inside(alice(&drm_api, .partition = 1));
-	criu = inside((struct role){ .api = &kfd_api });
-	ASSERT_EQ(0, act(&criu, opening, 1));
-	EXPECT_EQ(-EBUSY, act(&criu, restoring, KFD_CRIU_OP_RESTORE));
-	EXPECT_EQ(-EBUSY, act(&criu, entering, 1));
 }

@@ -107,7 +107,7 @@ static int claim_all_allowed(struct kfd_process *process, struct xarray *claimed
 		allowed = amdclean_device_cgroup_allows(partition);
 		if (allowed)
 			err = xa_reserve(claimed, minor, GFP_KERNEL) ?:
-				      amdclean_claim(partition, AMDCLEAN_BY_KFD, process);
+				      amdclean_claim(partition, AMDCLEAN_BY_RESTORING, process);
 		if (allowed && !err)
 			xa_store(claimed, minor, partition, GFP_KERNEL);
 		else

@@ -22,6 +22,9 @@ struct amdclean_holder *amdclean_holder_create(struct amdclean_partition *partit
 	holder->process.uid = INVALID_UID;
 	if (task)
 		amdclean_process_get(&holder->process, task);
+	/* CRIU restores everybody's processes as root, and gives them their uids afterwards. */
+	if (kind == AMDCLEAN_BY_RESTORING)
+		holder->process.euid = INVALID_UID;
 	return holder;
 }
 

@@ -12,6 +12,8 @@ enum amdclean_holder_kind {
 	AMDCLEAN_BY_FILE,
 	/* By a kfd_process. Its queues bypass the kernel, so this ends when KFD frees it. */
 	AMDCLEAN_BY_KFD,
+	/* By a kfd_process that is still asking for the partitions of its checkpoint. */
+	AMDCLEAN_BY_RESTORING,
 	/* By a kfd_process that came from a checkpoint, and has its own names for the GPUs. */
 	AMDCLEAN_BY_RESTORE,
 	/* By a kfd_process that is older than the partition. The key is unknown. */

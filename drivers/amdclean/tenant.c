@@ -94,7 +94,7 @@ static bool has_changed_user(const struct amdclean_process *process)
 
 static bool same_user(const struct amdclean_process *a, const struct amdclean_process *b)
 {
-	return uid_eq(a->uid, b->uid) && uid_eq(a->euid, b->euid) &&
+	return uid_valid(a->euid) && uid_eq(a->uid, b->uid) && uid_eq(a->euid, b->euid) &&
 	       ns_of_pid(a->pid) == ns_of_pid(b->pid) && !has_changed_user(a) &&
 	       !has_changed_user(b);
 }

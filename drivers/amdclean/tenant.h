@@ -11,7 +11,8 @@
  * @pid: pins its PID namespace too, so neither can be mistaken for a later one
  * @mm: pinned as a structure only, which delays no exit; NULL if it had exited already
  * @uid: real
- * @euid: effective, so that a set-uid program is not its caller's tenant
+ * @euid: effective, so that a set-uid program is not its caller's tenant; invalid if the
+ *	  process has yet to learn its user
  * @cgroup: id of its cgroup's ancestor at cgroup_depth, or 0 if it is not that deep
  */
 struct amdclean_process {

@@ -46,7 +46,8 @@ static void kfd_open(const struct partition *partition)
 	uint64_t pointers, save_bytes = (uint64_t)partition->save_area_bytes * partition->xccs +
 					partition->cus * DEBUGGER_BYTES_PER_CU;
 
-	MUST(drmIoctl(kfd_fd(), AMDKFD_IOC_ACQUIRE_VM, &vm));
+	/* A restored process has its address space already. */
+	MUST(drmIoctl(kfd_fd(), AMDKFD_IOC_ACQUIRE_VM, &vm) && errno != EBUSY);
 	pointers = allocate(id, PAGE_BYTES, KFD_IOC_ALLOC_MEM_FLAGS_GTT);
 	queues[partition - partitions] = (struct kfd_ioctl_create_queue_args){
 		.gpu_id = id,

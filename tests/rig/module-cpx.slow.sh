@@ -7,10 +7,10 @@
 for kernel in $KERNELS; do
 	rig --kernel "$kernel" --sim cus=4 -- "$PRELUDE
 	switch_to CPX
-	for test in ownership gate tenants lifecycle; do
+	for test in ownership gate restore tenants lifecycle; do
 		step \$test \$test
 	done"
-	for test in ownership gate tenants lifecycle; do
+	for test in ownership gate restore tenants lifecycle; do
 		check_step "$kernel, CPX: $test" $test
 		check_match "$kernel, CPX: $test skips nothing" "$stdout" ' skip:0 '
 	done

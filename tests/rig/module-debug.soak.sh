@@ -5,7 +5,7 @@
 kernel=${DEBUG_KERNEL:-$(make -s debug-kernel)}
 
 rig --kernel "$kernel" --sim cus=4 --timeout 3600 -- "$PRELUDE
-for test in ownership lifecycle gate; do
+for test in ownership lifecycle gate restore; do
 	step \$test \$test
 done
 modprobe amdclean
@@ -15,7 +15,7 @@ rmmod amdclean
 step lockdep grep debug_locks: /proc/lockdep_stats
 step leaks kmemleak_report"
 
-for test in ownership lifecycle gate; do
+for test in ownership lifecycle gate restore; do
 	check_step "$test" $test
 done
 step starved
