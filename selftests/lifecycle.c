@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Loading and unloading beside jobs, and a GPU that changes under the module. */
+#include <linux/userfaultfd.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+
 #include "lib/scene.h"
 
 PLAIN_FIXTURE(module);
@@ -74,6 +78,40 @@ DISRUPTIVE_SCENE(unload_loses_no_job)
 	unload_module();
 	EXPECT_EQ(0, answer(&waiter));
 	EXPECT_EQ(0, act(&verifier, entering, 0));
+}
+
+static int unloading(const struct role *role, long unused)
+{
+	unload_module();
+	return 0;
+}
+
+/* The driver reads a job's chunks from a page that never comes. */
+static int stalling(const struct role *role, long unused)
+{
+	long bytes = getpagesize();
+	void *page = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_ANON, -1, 0);
+	struct uffdio_register range = { .range = { (uintptr_t)page, bytes },
+					 .mode = UFFDIO_REGISTER_MODE_MISSING };
+	struct uffdio_api api = { .api = UFFD_API };
+	int faults = syscall(SYS_userfaultfd, 0);
+
+	MUST(ioctl(faults, UFFDIO_API, &api) || ioctl(faults, UFFDIO_REGISTER, &range));
+	return drm_submit_chunks(FIRST, page);
+}
+
+DISRUPTIVE_SCENE(unload_waits_for_a_stalled_call)
+{
+	struct actor job = at_gate((struct role){ .api = &drm_api }), root = cast((struct role){});
+	int log = watch_log();
+
+	begin(&job, stalling, 0);
+	ASSERT_REACHES(FIRST, "held");
+	begin(&root, unloading, 0);
+	while (!count_log_lines(log, "unloading waits"))
+		ASSERT_FALSE(has_answered(&root, 0.1));
+	kill_actor(&job);
+	EXPECT_EQ(0, answer(&root));
 }
 
 static void hide_node(const struct partition *partition, bool hide)

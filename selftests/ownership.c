@@ -4,7 +4,9 @@
 
 #include "lib/scene.h"
 
-#define RANKS 8
+#define RANKS	 8
+#define TRACING	 "/sys/kernel/tracing"
+#define INSTANCE TRACING "/instances/amdclean-selftest"
 
 PLAIN_FIXTURE(module);
 
@@ -221,6 +223,20 @@ SCENE(dropping_privilege_keeps_root_out)
 	EXPECT_EQ(-EBUSY, visit((struct role){ .api = &drm_api }));
 }
 
+static int setting_euid(const struct role *role, long euid)
+{
+	return setresuid(ALICE, euid, euid);
+}
+
+SCENE(set_uid_program_is_not_its_caller)
+{
+	struct actor program = at_gate((struct role){ .api = &drm_api });
+
+	ASSERT_EQ(0, act(&program, setting_euid, ROOT));
+	ASSERT_EQ(0, act(&program, entering, 0));
+	EXPECT_EQ(-EBUSY, visit(alice(&drm_api)));
+}
+
 SCENE(reservation_makes_others_wait)
 {
 	struct actor verifier = at_gate((struct role){ .api = &drm_api });
@@ -253,6 +269,32 @@ SCENE(waiter_can_be_killed)
 	kill_actor(&waiter);
 	EXPECT_EQ(refusals, counter(FIRST, "refusals"));
 	dismiss(&verifier);
+}
+
+/* An instance of its own leaves the host's tracing alone. */
+SCENE(tracepoints_mark_a_hand_over)
+{
+	struct actor holder, next = at_gate(bob(&drm_api));
+	char expected[256], traced[256];
+
+	ASSERT_EQ(0, shell("cd " TRACING " && { [ -d instances ] || mount -t tracefs none .; }"));
+	ASSERT_EQ(0,
+		  shell("mkdir -p " INSTANCE " && echo 1 > " INSTANCE "/events/amdclean/enable"));
+	ASSERT_EQ(0, write_text("0", INSTANCE "/options/context-info"));
+	holder = inside(alice(&drm_api));
+	EXPECT_EQ(-EBUSY, act(&next, entering, 0));
+	dismiss(&holder);
+	EXPECT_TRUE(reaches(FIRST, "clean"));
+	snprintf(traced, sizeof(traced), "%s", read_text(INSTANCE "/trace"));
+	rmdir(INSTANCE);
+
+	snprintf(expected, sizeof(expected),
+		 "amdclean_claim: node=renderD%1$u pid=%2$d uid=%3$d\n"
+		 "amdclean_refuse: node=renderD%1$u pid=%4$d uid=%5$d\n"
+		 "amdclean_release: node=renderD%1$u pid=%2$d uid=%3$d\n"
+		 "amdclean_clean: node=renderD%1$u error=0 us=",
+		 FIRST->minor, holder.pid, ALICE, next.pid, BOB);
+	EXPECT_NE(NULL, strstr(traced, expected)) TH_LOG("%s", traced);
 }
 
 SCENE(root_cleans_now)

@@ -14,6 +14,16 @@
 #define ftrace_get_regs(regs) (regs)
 #endif
 
+/* Newer kernels give a hook the arguments without the cost of saving every register. */
+#ifdef ftrace_regs_get_argument
+#define FTRACE_ARGUMENTS 0
+#else
+#define FTRACE_ARGUMENTS		  FTRACE_OPS_FL_SAVE_REGS
+#define ftrace_regs_get_argument(regs, n) regs_get_kernel_argument(ftrace_get_regs(regs), n)
+#define ftrace_regs_set_instruction_pointer(regs, ip) \
+	instruction_pointer_set(ftrace_get_regs(regs), ip)
+#endif
+
 #ifndef HAVE_FTRACE_FREE_FILTER
 #define ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, true)
 #endif

@@ -15,20 +15,21 @@
 /* With indirect branch tracking, an ENDBR precedes the ftrace site, and calls must land on it. */
 #define LANDING_PAD_BYTES (IS_ENABLED(CONFIG_X86_KERNEL_IBT) ? 4 : 0)
 
+#define STALL_NOTICE (2 * HZ)
+
 static atomic_t tasks_in_wrappers;
 
 static void notrace on_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-			     struct ftrace_regs *ftrace_regs)
+			     struct ftrace_regs *regs)
 {
 	struct amdclean_hook *hook = container_of(ops, struct amdclean_hook, ops);
-	struct pt_regs *regs = ftrace_get_regs(ftrace_regs);
 
-	if (hook->observe && hook->observe((void *)regs_get_kernel_argument(regs, hook->argument)))
+	if (hook->observe && hook->observe((void *)ftrace_regs_get_argument(regs, hook->argument)))
 		return;
 	if (!hook->wrapper || within_module(parent_ip, THIS_MODULE))
 		return;
 	atomic_inc(&tasks_in_wrappers);
-	instruction_pointer_set(regs, (unsigned long)hook->wrapper);
+	ftrace_regs_set_instruction_pointer(regs, (unsigned long)hook->wrapper);
 }
 
 /* Coming last, this also keeps the call to the original from becoming a jump. */
@@ -69,7 +70,7 @@ static int install(struct amdclean_hook *hook)
 	hook->original = (void *)(site - LANDING_PAD_BYTES);
 	hook->ops.func = on_entry;
 	/* Without PERMANENT, kernel.ftrace_enabled=0 would open the gate. */
-	hook->ops.flags = FTRACE_OPS_FL_SAVE_REGS | FTRACE_OPS_FL_PERMANENT |
+	hook->ops.flags = FTRACE_ARGUMENTS | FTRACE_OPS_FL_PERMANENT |
 			  (hook->wrapper ? FTRACE_OPS_FL_IPMODIFY : 0);
 	err = ftrace_set_filter_ip(&hook->ops, site, 0, 0) ?: register_ftrace_function(&hook->ops);
 	if (err) {
@@ -105,7 +106,10 @@ void amdclean_hooks_remove(struct amdclean_hook *hooks, size_t count)
 		unregister_ftrace_function(&hook->ops);
 		ftrace_free_filter(&hook->ops);
 	}
-	wait_var_event(&tasks_in_wrappers, !atomic_read(&tasks_in_wrappers));
+	/* A job can stall in the driver at will, and a hung task can be set to panic the host. */
+	while (!wait_var_event_timeout(&tasks_in_wrappers, !atomic_read(&tasks_in_wrappers),
+				       STALL_NOTICE))
+		pr_notice_once("unloading waits for a job whose call has stalled in amdgpu\n");
 	/* The last task still has a few of our instructions to run. */
 	synchronize_rcu_tasks();
 }

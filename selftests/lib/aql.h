@@ -85,9 +85,13 @@ static inline void aql_submit(hsa_queue_t *queue, hsa_kernel_dispatch_packet_t p
 	hsa_signal_store_screlease(queue->doorbell_signal, index);
 }
 
+/* Looks again now and then, so that a lost interrupt costs only time. */
 static inline void aql_wait(hsa_signal_t signal)
 {
-	while (hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_EQ, 0, UINT64_MAX,
+	uint64_t second = 0;
+
+	hsa_system_get_info(HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &second);
+	while (hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_EQ, 0, second,
 					 HSA_WAIT_STATE_BLOCKED))
 		continue;
 }

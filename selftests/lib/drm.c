@@ -189,6 +189,16 @@ int drm_submit_nop(const struct partition *partition, bool valid)
 	return submit(client, valid ? client->context : 0, VA(packets[248]), 8, false);
 }
 
+int drm_submit_chunks(const struct partition *partition, const void *list)
+{
+	struct client *client = client_of(partition);
+	union drm_amdgpu_cs args = {
+		.in = { .ctx_id = client->context, .num_chunks = 1, .chunks = (uintptr_t)list },
+	};
+
+	return drmCommandWriteRead(client->fd, DRM_AMDGPU_CS, &args, sizeof(args));
+}
+
 static int drm_enter(const struct partition *partition)
 {
 	int result = drm_submit_nop(partition, true);
