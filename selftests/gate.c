@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Every way to start waves passes the gate. */
+#include <amdgpu_drm.h>
 #include <linux/bpf.h>
 #include <pthread.h>
 #include <sched.h>
@@ -60,18 +61,21 @@ SCENE(device_cgroup_denies)
 	rmdir(FENCED);
 }
 
+static const char *primary_node(void)
+{
+	static char path[32];
+	int card = 0;
+
+	while (!*read_text("/sys/bus/pci/devices/%s/drm/card%d/dev", FIRST->pci, card))
+		MUST(++card == 256);
+	sprintf(path, "/dev/dri/card%d", card);
+	return path;
+}
+
 static int opening_primary_node(const struct role *role, long unused)
 {
-	char path[32];
-
-	for (int card = 0; card < 256; card++) {
-		if (!*read_text("/sys/bus/pci/devices/%s/drm/card%d/dev", FIRST->pci, card))
-			continue;
-		sprintf(path, "/dev/dri/card%d", card);
-		drm_open_as(FIRST, path);
-		return 0;
-	}
-	return -ENOENT;
+	drm_open_as(FIRST, primary_node());
+	return 0;
 }
 
 SCENE(primary_node_is_refused)
@@ -81,6 +85,26 @@ SCENE(primary_node_is_refused)
 
 	ASSERT_EQ(0, act(&root, opening_primary_node, 0));
 	EXPECT_EQ(-EACCES, act(&root, entering, 0));
+	EXPECT_EQ(refusals + 1, counter(FIRST, "refusals"));
+}
+
+/* The first to open a primary node is its master, and needs no other privilege. */
+static int overriding_priority(const struct role *role, long unused)
+{
+	union drm_amdgpu_sched args = {
+		.in = { .op = AMDGPU_SCHED_OP_PROCESS_PRIORITY_OVERRIDE, .fd = drm_fd(FIRST) },
+	};
+
+	return drmCommandWrite(open(primary_node(), O_RDWR), DRM_AMDGPU_SCHED, &args, sizeof(args));
+}
+
+/* It would spread the holder's jobs over the rings of every partition. */
+SCENE(priority_override_is_refused)
+{
+	struct actor holder = inside((struct role){ .api = &drm_api });
+	long long refusals = counter(FIRST, "refusals");
+
+	EXPECT_EQ(-EACCES, act(&holder, overriding_priority, 0));
 	EXPECT_EQ(refusals + 1, counter(FIRST, "refusals"));
 }
 

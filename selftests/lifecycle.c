@@ -39,6 +39,23 @@ SCENE_WITH(load_adopts_running_queues, UNLOADED, true)
 	EXPECT_EQ(1, counter(FIRST, "cleans"));
 }
 
+static int creating_copy_queue(const struct role *role, long unused)
+{
+	struct kfd_ioctl_create_queue_args args = kfd_queue_args(FIRST);
+
+	args.queue_type = KFD_IOC_QUEUE_TYPE_SDMA;
+	return kfd_call(AMDKFD_IOC_CREATE_QUEUE, &args);
+}
+
+SCENE_WITH(load_adopts_no_copy_queue, UNLOADED, true)
+{
+	struct actor copier = at_gate(alice(&kfd_api));
+
+	ASSERT_EQ(0, act(&copier, creating_copy_queue, 0));
+	ASSERT_EQ(0, load_module(DEFAULTS));
+	EXPECT_STREQ("clean", state(FIRST));
+}
+
 static int loading(const struct role *role, long unused)
 {
 	return load_module(DEFAULTS);

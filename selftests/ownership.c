@@ -149,6 +149,30 @@ SCENE(job_outlives_its_holder)
 	}
 }
 
+static int failing_a_job(const struct role *role, long unused)
+{
+	return drm_submit_doomed(FIRST);
+}
+
+/* The later job's fence takes the running one's place, and is signalled at once. */
+SCENE(job_outlives_a_later_one)
+{
+	struct latch *latch = drm_share_latch(FIRST);
+	struct actor next = at_gate(bob(&drm_api)), holder = inside(alice(&drm_api));
+
+	ASSERT_EQ(0, act(&holder, running, WRITE_AND_SPIN));
+	ASSERT_EQ(-EINVAL, act(&holder, failing_a_job, 0));
+	ASSERT_LT(0, act(&holder, handing_down, 0));
+	begin(&next, entering, 0);
+	EXPECT_FALSE(has_answered(&next, 0.5));
+	EXPECT_STREQ("draining", state(FIRST));
+
+	latch->released = true;
+	ASSERT_EQ(0, answer(&next));
+	EXPECT_EQ(0, act(&next, running, READ));
+	dismiss(&holder);
+}
+
 static int executing(const struct role *role, long unused)
 {
 	return execlp("sleep", "sleep", "600", NULL);

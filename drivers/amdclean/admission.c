@@ -4,9 +4,9 @@
 #include <linux/sched/signal.h>
 
 #include "admission.h"
-#include "fences.h"
 #include "main.h"
 #include "trace.h"
+#include "witness.h"
 
 /* For a live tenant to leave: enough for one that was just killed, and little for a retry loop. */
 #define BUSY_PATIENCE (2 * HZ)
@@ -281,9 +281,11 @@ int amdclean_claim_watch(struct amdclean_partition *partition, struct drm_file *
 		return PTR_ERR(witness);
 
 	spin_lock(&amdclean_lock);
-	holder = amdclean_holder_find(partition, file);
-	if (holder && !holder->witness)
-		swap(holder->witness, witness);
+	holder = amdclean_holder_find(partition, amdclean_key_of(file));
+	if (holder && !holder->witness) {
+		WRITE_ONCE(holder->witness, witness);
+		witness = NULL;
+	}
 	spin_unlock(&amdclean_lock);
 
 	if (witness)
@@ -295,16 +297,22 @@ int amdclean_claim_watch(struct amdclean_partition *partition, struct drm_file *
 void amdclean_claim_end(struct amdclean_partition *partition, const void *key, bool succeeded)
 {
 	struct amdclean_holder *holder;
+	bool unseen = false;
 
 	spin_lock(&amdclean_lock);
 	holder = amdclean_holder_find(partition, key);
 	if (holder) {
+		unseen = succeeded && holder->witness && !READ_ONCE(holder->followed);
 		if (succeeded)
 			WRITE_ONCE(holder->established, true);
 		if (!--holder->calls && !holder->established)
 			amdclean_holder_depart(holder);
 	}
 	spin_unlock(&amdclean_lock);
+
+	if (unseen)
+		amdclean_partition_shut(partition, "this amdgpu hides its jobs from the module",
+					-EPROTO);
 }
 
 int amdclean_reserve(struct amdclean_partition *partition, bool reserve)

@@ -3,9 +3,15 @@
 #ifndef AMDCLEAN_ADMISSION_H
 #define AMDCLEAN_ADMISSION_H
 
+#include <drm/drm_file.h>
+
 #include "holder.h"
 
-struct drm_file;
+/* amdgpu's VM is the start of its file's data. amdclean_claim_end() sees to it that this holds. */
+static inline const void *amdclean_key_of(const struct drm_file *file)
+{
+	return file->driver_priv;
+}
 
 /**
  * amdclean_claim() - make the calling process a holder, before its call reaches the driver

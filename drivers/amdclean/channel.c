@@ -27,7 +27,7 @@ struct arguments {
 		struct drm_amdgpu_cs_chunk_ib ib;
 	} submission;
 	struct drm_amdgpu_fence fences[AMDCLEAN_MAX_JOBS];
-	u32 answer;
+	u8 answer[sizeof(struct drm_amdgpu_info_hw_ip)];
 };
 
 struct mapping {
@@ -89,16 +89,32 @@ static int call(struct amdclean_channel *channel, unsigned int command, void *ar
 
 #define CALL(channel, name, args) call(channel, DRM_IOCTL_AMDGPU_##name, args, sizeof(*(args)))
 
+static int query(struct amdclean_channel *channel, struct drm_amdgpu_info *info, void *answer,
+		 u32 size)
+{
+	void __user *copy = arguments(channel)->answer;
+
+	info->return_pointer = address_of(copy);
+	info->return_size = size;
+	return CALL(channel, INFO, info) ?: copy_from_user(answer, copy, size) ? -EFAULT : 0;
+}
+
 static int count_vram_losses(struct amdclean_channel *channel, u32 *count)
 {
-	u32 __user *answer = &arguments(channel)->answer;
-	struct drm_amdgpu_info info = {
-		.return_pointer = address_of(answer),
-		.return_size = sizeof(*answer),
-		.query = AMDGPU_INFO_VRAM_LOST_COUNTER,
-	};
+	struct drm_amdgpu_info info = { .query = AMDGPU_INFO_VRAM_LOST_COUNTER };
 
-	return CALL(channel, INFO, &info) ?: get_user(*count, answer);
+	return query(channel, &info, count, sizeof(*count));
+}
+
+static int check_for_rings(struct amdclean_channel *channel)
+{
+	struct drm_amdgpu_info info = { .query = AMDGPU_INFO_HW_IP_INFO,
+					.query_hw_ip.type = AMDGPU_HW_IP_COMPUTE };
+	struct drm_amdgpu_info_hw_ip compute;
+
+	return query(channel, &info, &compute, sizeof(compute)) ?:
+		       compute.available_rings			? 0 :
+								  -EOPNOTSUPP;
 }
 
 static int write_program(struct amdclean_gpu *gpu, u32 offset, const void *from, u32 bytes)
@@ -166,6 +182,7 @@ static int submit(struct amdclean_gpu *gpu, struct amdclean_job *job, u64 ib_va,
 	};
 	int err;
 
+	/* A round that has begun must be waited for, so only its first job can be called off. */
 	if (!channel->round_begun && READ_ONCE(*channel->cancel))
 		return -EINTR;
 	channel->round_begun = true;
@@ -278,10 +295,9 @@ static int set_up(struct amdclean_channel *channel, u32 minor)
 
 	if (!S_ISCHR(inode->i_mode) || inode->i_rdev != MKDEV(DRM_MAJOR, minor))
 		return -ENOENT;
-	if (!channel->gpu.rings_per_xcc)
-		return -EOPNOTSUPP;
 
 	err = map(&channel->arguments, NULL, 0, PAGE_ALIGN(sizeof(struct arguments)));
+	err = err ?: check_for_rings(channel);
 	err = err ?: count_vram_losses(channel, &channel->vram_losses);
 	if (!err)
 		err = create_buffer(channel, &channel->program,

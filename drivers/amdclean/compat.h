@@ -28,6 +28,10 @@
 #define ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, true)
 #endif
 
+#ifdef HAVE_DMA_RESV_RCU
+#define dma_resv_get_fences dma_resv_get_fences_rcu
+#endif
+
 /* Jobs only: a wait for KFD's eviction fence, which is bookkeeping, would start an eviction. */
 #ifdef HAVE_DMA_RESV_USAGE
 #define JOB_FENCES DMA_RESV_USAGE_READ
@@ -35,10 +39,35 @@
 #define JOB_FENCES true
 #endif
 
-#ifdef HAVE_DMA_RESV_RCU
-#define dma_resv_test_signaled dma_resv_test_signaled_rcu
-#define dma_resv_wait_timeout  dma_resv_wait_timeout_rcu
+/* Only the shared fences, since no job's fence replaces the exclusive one. */
+#ifndef dma_resv_for_each_fence
+struct dma_resv_iter {
+	struct dma_resv_list *list;
+	u32 index;
+};
+
+static inline struct dma_fence *next_shared_fence(struct dma_resv_iter *cursor)
+{
+	struct dma_resv_list *list = cursor->list;
+
+	return list && cursor->index < list->shared_count ?
+		       rcu_dereference_raw(list->shared[cursor->index++]) :
+		       NULL;
+}
+
+#define dma_resv_for_each_fence(cursor, resv, all, each)                               \
+	for (*(cursor) = (struct dma_resv_iter){ rcu_dereference_raw((resv)->fence) }; \
+	     ((each) = next_shared_fence(cursor));)
 #endif
+
+/* At first, NULL in place of a pointer for the exclusive fence asked for them all. */
+typedef int get_fences_at_first(struct dma_resv *, struct dma_fence **, unsigned int *,
+				struct dma_fence ***);
+#define get_job_fences(resv, count, fences)                                                       \
+	dma_resv_get_fences(                                                                      \
+		resv,                                                                             \
+		_Generic(&dma_resv_get_fences, get_fences_at_first *: NULL, default: JOB_FENCES), \
+		count, fences)
 
 #ifndef HAVE_FPUT_SYNC
 #define __fput_sync fput

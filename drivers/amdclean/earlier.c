@@ -7,6 +7,7 @@
 #include "path.h"
 
 #define KFD_PROCESSES SYSFS_KFD "/proc"
+#define COMPUTE_QUEUE 0
 #define FOUND	      1
 
 /* A directory may vanish while we walk it. */
@@ -20,14 +21,15 @@ static int find_queue(const char *path, void *data)
 {
 	const struct amdclean_node *node = data;
 	const char *name = kbasename(path);
-	int gpu_id, err;
+	int gpu_id, type, err;
 
 	if (!strcmp(name, "queues") || strstarts(name, "context_"))
 		return unless_gone(amdclean_path_for_each(path, find_queue, data));
-	err = amdclean_path_read_int(&gpu_id, "%s/gpuid", path);
+	err = amdclean_path_read_int(&gpu_id, "%s/gpuid", path) ?:
+		      amdclean_path_read_int(&type, "%s/type", path);
 	if (err)
 		return unless_gone(err);
-	return gpu_id == node->gpu_id ? FOUND : 0;
+	return gpu_id == node->gpu_id && type == COMPUTE_QUEUE ? FOUND : 0;
 }
 
 static int adopt(struct amdclean_partition *partition, pid_t pid)

@@ -7,8 +7,8 @@
 
 /*
  * For the worker. Makes them holders on its first run, and lets go of those that KFD has freed.
- * Returns an errno, or how many have exited and are not yet freed: newer drivers remove the sign
- * that we look for only after our hook has run, so the worker has to look again.
+ * Returns an errno, or how many have exited and are not yet freed: AMD's DKMS driver removes the
+ * sign that we look for only after our hook has run, so the worker has to look again.
  */
 int amdclean_earlier_update(struct amdclean_partition *partition);
 /* Needs amdclean_lock. */

@@ -19,10 +19,13 @@ struct criu_args {
 	u32 op;
 };
 
+struct amdgpu_device;
+struct amdgpu_vm;
 struct kfd_process;
 
 typedef int kfd_ioctl_fn(struct file *file, struct kfd_process *process, void *args);
 typedef int drm_ioctl_fn(struct drm_device *device, void *args, struct drm_file *file);
+typedef int update_fn(struct amdgpu_device *device, struct amdgpu_vm *vm, bool immediate);
 typedef ssize_t store_fn(struct device *device, struct device_attribute *attribute,
 			 const char *text, size_t length);
 
@@ -33,7 +36,9 @@ enum {
 	SET_ISOLATION,
 	CREATE_QUEUE,
 	CRIU,
+	UPDATE_DIRECTORIES,
 	SUBMIT,
+	OVERRIDE_PRIORITY,
 	USER_QUEUE,
 	HOOKS
 };
@@ -103,7 +108,7 @@ static int claim_all_allowed(struct kfd_process *process, struct xarray *claimed
 
 		if (IS_ERR(partition))
 			return PTR_ERR(partition);
-		minor = partition->node.minor + 1;
+		minor = partition->node.minor;
 		allowed = amdclean_device_cgroup_allows(partition);
 		if (allowed)
 			err = xa_reserve(claimed, minor, GFP_KERNEL) ?:
@@ -112,6 +117,7 @@ static int claim_all_allowed(struct kfd_process *process, struct xarray *claimed
 			xa_store(claimed, minor, partition, GFP_KERNEL);
 		else
 			amdclean_partition_put(partition);
+		minor++;
 	}
 	return err == -ESTALE ? -EBUSY : err;
 }
@@ -148,7 +154,7 @@ static int claim_through(struct amdclean_partition *partition, struct drm_file *
 	if (!drm_is_render_client(file))
 		err = amdclean_refuse(partition, -EACCES,
 				      "a job on a primary node could run anywhere");
-	err = err ?: amdclean_claim(partition, AMDCLEAN_BY_FILE, file);
+	err = err ?: amdclean_claim(partition, AMDCLEAN_BY_FILE, amdclean_key_of(file));
 	if (err)
 		return err;
 
@@ -158,7 +164,7 @@ static int claim_through(struct amdclean_partition *partition, struct drm_file *
 				      "it opened the node before the partition mode changed");
 	err = err ?: amdclean_claim_watch(partition, file);
 	if (err)
-		amdclean_claim_end(partition, file, false);
+		amdclean_claim_end(partition, amdclean_key_of(file), false);
 	return err;
 }
 
@@ -179,10 +185,11 @@ static struct amdclean_partition *claim_file(struct drm_file *file)
 	return ERR_PTR(err);
 }
 
-/* All that a holder's job pays. The only kernel threads that submit are our workers. */
+/* A holder's job passes here. The only kernel threads that submit are our workers. */
 static bool may_submit(const void *file)
 {
-	return amdclean_holds(file, AMDCLEAN_BY_FILE) || current->flags & PF_KTHREAD;
+	return amdclean_holds(amdclean_key_of(file), AMDCLEAN_BY_FILE) ||
+	       current->flags & PF_KTHREAD;
 }
 
 /* A job names its engine in user memory, where it can change, so every job counts as compute. */
@@ -194,20 +201,46 @@ static int submit(struct drm_device *device, void *args, struct drm_file *file)
 	if (IS_ERR(partition))
 		return amdclean_hook_return(PTR_ERR(partition));
 	err = ORIGINAL(SUBMIT, drm_ioctl_fn)(device, args, file);
-	end_claim(partition, file, !err);
+	end_claim(partition, amdclean_key_of(file), !err);
 	return amdclean_hook_return(err);
+}
+
+/* Each submission comes here before it adds its fence, and no other of the file can in between. */
+static int update_directories(struct amdgpu_device *device, struct amdgpu_vm *vm, bool immediate)
+{
+	int err = amdclean_holder_note_jobs(vm);
+
+	return amdclean_hook_return(
+		err ?: ORIGINAL(UPDATE_DIRECTORIES, update_fn)(device, vm, immediate));
+}
+
+/* @partition is what a lookup returned. */
+static int forbid(struct amdclean_partition *partition, const char *why)
+{
+	int err = PTR_ERR_OR_ZERO(partition);
+
+	if (!IS_ERR_OR_NULL(partition)) {
+		err = amdclean_refuse(partition, -EACCES, why);
+		amdclean_partition_put(partition);
+	}
+	return err;
+}
+
+/* Any GPU's primary node can do this to any file, which it names by a descriptor that can change. */
+static int override_priority(struct drm_device *device, void *args, struct drm_file *file)
+{
+	int err = forbid(amdclean_lookup_file(file) ?: amdclean_next_partition(0),
+			 "a change of priority lets jobs run on any partition");
+
+	return amdclean_hook_return(
+		err ?: ORIGINAL(OVERRIDE_PRIORITY, drm_ioctl_fn)(device, args, file));
 }
 
 /* No driver offers these on an MI300 yet. If one does, they must not be a way around. */
 static int user_queue(struct drm_device *device, void *args, struct drm_file *file)
 {
-	struct amdclean_partition *partition = amdclean_lookup_file(file);
-	int err = PTR_ERR_OR_ZERO(partition);
+	int err = forbid(amdclean_lookup_file(file), "DRM user queues are not supported");
 
-	if (!IS_ERR_OR_NULL(partition)) {
-		err = amdclean_refuse(partition, -EACCES, "DRM user queues are not supported");
-		amdclean_partition_put(partition);
-	}
 	return amdclean_hook_return(err ?: ORIGINAL(USER_QUEUE, drm_ioctl_fn)(device, args, file));
 }
 
@@ -245,7 +278,8 @@ static bool kfd_freed(const void *process)
 
 static bool file_closed(const void *file)
 {
-	amdclean_holders_release(file);
+	if (amdclean_key_of(file))
+		amdclean_holders_release(amdclean_key_of(file));
 	amdclean_registry_file_closed(file);
 	return true;
 }
@@ -259,7 +293,10 @@ static struct amdclean_hook hooks[HOOKS] = {
 			    .optional = true },
 	[CREATE_QUEUE] = { "kfd_ioctl_create_queue", .wrapper = create_queue },
 	[CRIU] = { "kfd_ioctl_criu", .wrapper = criu },
+	[UPDATE_DIRECTORIES] = { "amdgpu_vm_update_pdes", .wrapper = update_directories,
+				 .observe = amdclean_holder_note_jobs_quickly, .argument = 1 },
 	[SUBMIT] = { "amdgpu_cs_ioctl", .wrapper = submit, .observe = may_submit, .argument = 2 },
+	[OVERRIDE_PRIORITY] = { "amdgpu_sched_ioctl", .wrapper = override_priority },
 	[USER_QUEUE] = { "amdgpu_userq_ioctl", .wrapper = user_queue, .optional = true },
 };
 

@@ -2,10 +2,11 @@
 #include <linux/hashtable.h>
 #include <linux/slab.h>
 
-#include "fences.h"
 #include "holder.h"
 #include "trace.h"
+#include "witness.h"
 
+/* Every job reads it twice, so under the kind of RCU that needs no call. */
 static DEFINE_HASHTABLE(holders_by_key, 8);
 
 struct amdclean_holder *amdclean_holder_create(struct amdclean_partition *partition,
@@ -30,6 +31,7 @@ struct amdclean_holder *amdclean_holder_create(struct amdclean_partition *partit
 
 void amdclean_holder_free(struct amdclean_holder *holder)
 {
+	amdclean_recent_jobs_destroy(&holder->recent);
 	if (holder->witness)
 		drm_gem_object_put(holder->witness);
 	amdclean_process_put(&holder->process);
@@ -43,6 +45,7 @@ void amdclean_holder_add(struct amdclean_holder *holder)
 	list_add_tail(&holder->link, &partition->holders);
 	hash_add_rcu(holders_by_key, &holder->by_key, (unsigned long)holder->key);
 	partition->dirty = true;
+	partition->drained = false;
 	WRITE_ONCE(partition->overtaken, true);
 	partition->counters.claims++;
 	trace_amdclean_claim(partition->node.minor, pid_nr(holder->process.pid),
@@ -71,13 +74,63 @@ bool amdclean_holds(const void *key, enum amdclean_holder_kind kind)
 {
 	struct amdclean_holder *holder;
 
-	rcu_read_lock();
+	rcu_read_lock_sched();
 	hash_for_each_possible_rcu(holders_by_key, holder, by_key, (unsigned long)key)
 		if (is_callers(holder, key) && READ_ONCE(holder->kind) == kind &&
 		    READ_ONCE(holder->established))
 			break;
-	rcu_read_unlock();
+	rcu_read_unlock_sched();
 	return holder;
+}
+
+/* Needs RCU or amdclean_lock. A file reaches only one partition. */
+static struct amdclean_holder *find_by_file(const void *key)
+{
+	struct amdclean_holder *holder;
+
+	hash_for_each_possible_rcu(holders_by_key, holder, by_key, (unsigned long)key,
+				   lockdep_is_held(&amdclean_lock))
+		if (is_callers(holder, key) && READ_ONCE(holder->witness))
+			return holder;
+	return NULL;
+}
+
+bool amdclean_holder_note_jobs_quickly(const void *key)
+{
+	struct amdclean_holder *holder;
+	bool done = true;
+
+	rcu_read_lock_sched();
+	holder = find_by_file(key);
+	if (holder) {
+		WRITE_ONCE(holder->followed, true);
+		done = amdclean_recent_jobs_update(&holder->recent, holder->witness->resv);
+	}
+	rcu_read_unlock_sched();
+	return done;
+}
+
+int amdclean_holder_note_jobs(const void *key)
+{
+	struct amdclean_partition *partition = NULL;
+	struct amdclean_holder *holder;
+	struct dma_resv *resv;
+	int err;
+
+	spin_lock(&amdclean_lock);
+	holder = find_by_file(key);
+	if (holder) {
+		partition = holder->partition;
+		resv = holder->witness->resv;
+		kobject_get(&partition->kobj);
+	}
+	spin_unlock(&amdclean_lock);
+	if (!partition)
+		return 0;
+
+	err = amdclean_jobs_note(&partition->jobs, resv);
+	amdclean_partition_put(partition);
+	return err;
 }
 
 struct amdclean_holder *amdclean_holder_find(struct amdclean_partition *partition, const void *key)
@@ -135,46 +188,43 @@ void amdclean_holders_release(const void *key)
 	spin_unlock(&amdclean_lock);
 }
 
-static void free_all(struct list_head *holders)
+/* Any other holder has lost its process or its file, so none of its calls can be in our hooks. */
+static bool any_was_dropped(struct list_head *holders)
 {
-	struct amdclean_holder *holder, *next;
+	struct amdclean_holder *holder;
 
-	list_for_each_entry_safe(holder, next, holders, link)
-		amdclean_holder_free(holder);
+	list_for_each_entry(holder, holders, link)
+		if (holder->witness && !holder->established)
+			return true;
+	return false;
 }
 
-/* Of all who have used one file, the first stands for the rest, so that they cannot pile up. */
-static bool must_stay(const struct amdclean_holder *holder)
+int amdclean_departed_reap(struct amdclean_partition *partition)
 {
-	const struct amdclean_holder *earlier;
-
-	if (!holder->witness || !holder->established)
-		return false;
-	list_for_each_entry(earlier, &holder->partition->departed, link)
-		if (earlier == holder || earlier->witness->resv == holder->witness->resv)
-			break;
-	return earlier == holder && !amdclean_buffer_idle(holder->witness);
-}
-
-struct drm_gem_object *amdclean_departed_reap(struct amdclean_partition *partition)
-{
-	struct drm_gem_object *busy = NULL;
 	struct amdclean_holder *holder, *next;
-	LIST_HEAD(done);
+	LIST_HEAD(departed);
+	int err = 0;
 
 	spin_lock(&amdclean_lock);
-	list_for_each_entry_safe(holder, next, &partition->departed, link) {
-		if (must_stay(holder))
-			busy = holder->witness;
-		else
-			list_move(&holder->link, &done);
-	}
-	if (busy)
-		drm_gem_object_get(busy);
+	list_splice_init(&partition->departed, &departed);
 	spin_unlock(&amdclean_lock);
 
-	free_all(&done);
-	return busy;
+	if (any_was_dropped(&departed))
+		synchronize_rcu();
+	list_for_each_entry_safe(holder, next, &departed, link) {
+		if (holder->witness)
+			err = amdclean_jobs_note_recent(&partition->jobs, &holder->recent) ?:
+				      amdclean_jobs_note(&partition->jobs, holder->witness->resv);
+		if (err)
+			break;
+		list_del(&holder->link);
+		amdclean_holder_free(holder);
+	}
+
+	spin_lock(&amdclean_lock);
+	list_splice(&departed, &partition->departed);
+	spin_unlock(&amdclean_lock);
+	return err;
 }
 
 void amdclean_holders_forget(struct amdclean_partition *partition)
@@ -188,5 +238,8 @@ void amdclean_holders_forget(struct amdclean_partition *partition)
 	list_splice_init(&partition->departed, &all);
 	spin_unlock(&amdclean_lock);
 
-	free_all(&all);
+	if (!list_empty(&all))
+		synchronize_rcu();
+	list_for_each_entry_safe(holder, next, &all, link)
+		amdclean_holder_free(holder);
 }

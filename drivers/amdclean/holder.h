@@ -8,7 +8,7 @@
 struct drm_gem_object;
 
 enum amdclean_holder_kind {
-	/* By a drm_file. Each job passes the gate, so this ends with the file or the process. */
+	/* By a drm_file's VM. Each job passes the gate, so this ends with the file or the process. */
 	AMDCLEAN_BY_FILE,
 	/* By a kfd_process. Its queues bypass the kernel, so this ends when KFD frees it. */
 	AMDCLEAN_BY_KFD,
@@ -30,7 +30,9 @@ enum amdclean_holder_kind {
  * @kind: what @key is
  * @process: who claimed
  * @kfd_pid: of an earlier process: the name of its directory in KFD's sysfs
- * @witness: of a file: see fences.h
+ * @witness: of a file: see witness.h
+ * @recent: of a file: see jobs.h
+ * @followed: the hook that notes a file's jobs has met @key
  * @calls: that were admitted and have not returned
  * @established: one of them succeeded
  */
@@ -44,6 +46,8 @@ struct amdclean_holder {
 	struct amdclean_process process;
 	pid_t kfd_pid;
 	struct drm_gem_object *witness;
+	struct amdclean_recent_jobs recent;
+	bool followed;
 	unsigned int calls;
 	bool established;
 };
@@ -56,12 +60,18 @@ void amdclean_holder_free(struct amdclean_holder *holder);
 
 /* Whether the caller holds a partition by @key already. Takes no lock. */
 bool amdclean_holds(const void *key, enum amdclean_holder_kind kind);
+/*
+ * These note the pending jobs of the caller's file, if it holds a partition by @key. The file's
+ * page tables must be locked. The first does not sleep, and returns false if the second is needed.
+ */
+bool amdclean_holder_note_jobs_quickly(const void *key);
+int amdclean_holder_note_jobs(const void *key);
 /* Once @key holds every partition that it may use. */
 void amdclean_holders_mark_restored(const void *key);
 /* The driver is freeing @key. Does not sleep. */
 void amdclean_holders_release(const void *key);
-/* Frees those departed whose jobs have ended. Returns the witness of one that is left, or NULL. */
-struct drm_gem_object *amdclean_departed_reap(struct amdclean_partition *partition);
+/* Notes the jobs of the departed, and frees them. */
+int amdclean_departed_reap(struct amdclean_partition *partition);
 void amdclean_holders_forget(struct amdclean_partition *partition);
 
 /* The rest needs amdclean_lock. */

@@ -3,15 +3,17 @@
 
 #include "channel.h"
 #include "earlier.h"
-#include "fences.h"
 #include "holder.h"
 #include "main.h"
 #include "partition.h"
 #include "sysfs.h"
 #include "trace.h"
+#include "witness.h"
 
 #define LOG_INTERVAL (60 * HZ)
 #define LOG_BURST    10
+/* Short, so that the worker notices when its partition is retired. */
+#define JOB_PATIENCE (HZ / 4)
 
 DEFINE_SPINLOCK(amdclean_lock);
 
@@ -48,7 +50,7 @@ static const char *explain(int err)
 	case -ENOMEM:
 		return "there is no memory for the clean";
 	case -EOPNOTSUPP:
-		return "amdgpu has no compute rings: load it without num_kcq=0";
+		return "amdgpu has no compute rings: load it without num_kcq=0 or user_queue=2";
 	default:
 		return "amdgpu refused a call of the clean";
 	}
@@ -63,8 +65,7 @@ enum amdclean_state amdclean_partition_state(struct amdclean_partition *partitio
 		return AMDCLEAN_SHUT;
 	if (amdclean_live_holder(partition))
 		return AMDCLEAN_HELD;
-	if (!list_empty(&partition->holders) || !list_empty(&partition->departed) ||
-	    !READ_ONCE(partition->earlier_jobs_ended))
+	if (!partition->drained)
 		return AMDCLEAN_DRAINING;
 	return partition->dirty || partition->cleaning ? AMDCLEAN_CLEANING : AMDCLEAN_CLEAN;
 }
@@ -84,7 +85,7 @@ void amdclean_partition_kick(struct amdclean_partition *partition)
 		queue_work(amdclean_wq, &partition->work);
 }
 
-static void shut(struct amdclean_partition *partition, const char *why, int err)
+void amdclean_partition_shut(struct amdclean_partition *partition, const char *why, int err)
 {
 	pr_err_ratelimited("renderD%u is shut: %s (error %d). Retry with amdclean --clean\n",
 			   partition->node.minor, why, err);
@@ -141,7 +142,7 @@ static void clean(struct amdclean_partition *partition)
 	if (READ_ONCE(partition->overtaken))
 		err = -EINTR;
 	else if (err)
-		shut(partition, explain(err), err);
+		amdclean_partition_shut(partition, explain(err), err);
 	trace_amdclean_clean(partition->node.minor, err, us, report.jobs, report.rounds);
 
 	spin_lock(&amdclean_lock);
@@ -163,33 +164,33 @@ static bool needs_clean(struct amdclean_partition *partition)
 	       list_empty(&partition->holders);
 }
 
-/* Returns a buffer that some job on the partition still uses, or NULL. */
-static struct drm_gem_object *unfinished_work(struct amdclean_partition *partition)
+/* Returns whether the partition's jobs now include all but those of its present holders. */
+static bool note_jobs(struct amdclean_partition *partition)
 {
-	struct drm_gem_object *buffer = amdclean_departed_reap(partition);
+	const struct amdclean_node *node = &partition->node;
+	int err = 0;
 
-	if (buffer || partition->earlier_jobs_ended)
-		return buffer;
-	buffer = amdclean_find_busy_buffer(pci_get_drvdata(partition->node.pdev),
-					   partition->node.minor);
-	if (IS_ERR(buffer)) {
-		if (!*partition->reason)
-			shut(partition, "open files cannot be checked for jobs", PTR_ERR(buffer));
-		return NULL;
-	}
-	WRITE_ONCE(partition->earlier_jobs_ended, !buffer);
-	return buffer;
+	if (!partition->earlier_jobs_noted)
+		err = amdclean_witness_open_files(&partition->jobs, pci_get_drvdata(node->pdev),
+						  node->minor);
+	partition->earlier_jobs_noted = !err;
+	err = amdclean_departed_reap(partition) ?: err;
+	if (err && !*partition->reason)
+		amdclean_partition_shut(partition, "its jobs cannot be listed", err);
+	return !err;
 }
 
 /* Returns whether to come back, because the partition waits for a job. */
 static bool drain_and_clean(struct amdclean_partition *partition)
 {
-	struct drm_gem_object *busy = unfinished_work(partition);
-	bool due, start;
+	bool noted = note_jobs(partition), due, start;
+	struct dma_fence *job = amdclean_jobs_unfinished(&partition->jobs);
 
 	spin_lock(&amdclean_lock);
+	partition->drained = noted && !job && list_empty(&partition->holders) &&
+			     list_empty(&partition->departed);
 	due = needs_clean(partition);
-	start = due && !busy && partition->earlier_jobs_ended && list_empty(&partition->departed);
+	start = due && partition->drained;
 	if (start) {
 		partition->dirty = false;
 		partition->overtaken = false;
@@ -200,11 +201,9 @@ static bool drain_and_clean(struct amdclean_partition *partition)
 
 	if (start)
 		clean(partition);
-	if (busy) {
-		if (due)
-			amdclean_buffer_wait(busy);
-		drm_gem_object_put(busy);
-	}
+	if (job && due)
+		dma_fence_wait_timeout(job, true, JOB_PATIENCE);
+	dma_fence_put(job);
 	return due && !start;
 }
 
@@ -214,7 +213,7 @@ static bool advance(struct amdclean_partition *partition)
 	int exited = amdclean_earlier_update(partition);
 
 	if (exited < 0) {
-		shut(partition, "KFD's processes cannot be listed", exited);
+		amdclean_partition_shut(partition, "KFD's processes cannot be listed", exited);
 		return false;
 	}
 	if (exited)
@@ -247,6 +246,7 @@ struct amdclean_partition *amdclean_partition_create(const struct amdclean_node 
 	pci_dev_get(node->pdev);
 	INIT_LIST_HEAD(&partition->holders);
 	INIT_LIST_HEAD(&partition->departed);
+	amdclean_jobs_init(&partition->jobs);
 	INIT_LIST_HEAD(&partition->waiters);
 	init_waitqueue_head(&partition->changed);
 	INIT_WORK(&partition->work, work);
@@ -270,6 +270,7 @@ void amdclean_partition_free(struct kobject *kobj)
 	struct amdclean_partition *partition = container_of(kobj, typeof(*partition), kobj);
 
 	amdclean_process_put(&partition->reserver);
+	amdclean_jobs_destroy(&partition->jobs);
 	pci_dev_put(partition->node.pdev);
 	kfree(partition);
 }

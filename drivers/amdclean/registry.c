@@ -20,7 +20,9 @@ static DEFINE_XARRAY(stale_files);
 
 /*
  * A change to one GPU rebuilds KFD's topology of all, so changes and scans take turns. It is not
- * a mutex, because a probe holds it from one notification to the next.
+ * a mutex, because a probe holds it from one notification to the next, and the load from
+ * amdclean_registry_init() to the first scan. Any signal must end a job's wait for it: an unbind
+ * may hold it until KFD's processes have died of a SIGBUS, which is not a fatal signal to a sleeper.
  */
 static struct semaphore turn;
 static struct pci_dev *changing;
@@ -141,8 +143,8 @@ struct amdclean_partition *amdclean_next_partition(unsigned long minor)
 	const struct amdclean_node any = {};
 	struct amdclean_partition *partition;
 
-	if (down_killable(&turn))
-		return ERR_PTR(-EINTR);
+	if (down_interruptible(&turn))
+		return ERR_PTR(-ERESTARTSYS);
 	partition = find(&any, minor);
 	up(&turn);
 	return partition;
@@ -197,8 +199,8 @@ static struct amdclean_partition *lookup(const struct amdclean_node *wanted)
 	    is_foreign(wanted))
 		return NULL;
 
-	if (down_killable(&turn))
-		return ERR_PTR(-EINTR);
+	if (down_interruptible(&turn))
+		return ERR_PTR(-ERESTARTSYS);
 	partition = look_again(wanted);
 	up(&turn);
 	return partition;

@@ -13,18 +13,21 @@
 
 #define ROUNDS	     7
 #define SUBMISSIONS  200
-#define BATCH	     100
+#define BATCH	     20
 #define HANDOVERS    3
 #define DISPATCHES   20
 #define IDLE_SECONDS 3
 
 enum {
 	SUBMISSION,
-	REJECTION,
+	HOOKS,
+	HOOKS_BEHIND_A_JOB,
 	QUEUE_AT_ONCE,
 	QUEUE_LATER,
 	FIGURES
 };
+
+static struct latch *latch;
 
 static int compare(const void *a, const void *b)
 {
@@ -53,17 +56,24 @@ static int timing_submission(const struct role *role, long unused)
 	return best * 1e9;
 }
 
-/* The driver rejects an empty job at once, so nearly all that differs is the gate. */
-static int timing_rejection(const struct role *role, long unused)
+/* A job meets two hooks. These calls meet one each, and give the driver next to nothing to do. */
+static int timing_hooks(const struct role *role, long unused)
 {
+	struct drm_amdgpu_gem_va unmapped = {
+		.operation = AMDGPU_VA_OP_CLEAR,
+		.va_address = 1ULL << 40,
+		.map_size = 4096,
+	};
 	union drm_amdgpu_cs empty = {};
 	double best = 1;
 
 	for (int i = 0; i < SUBMISSIONS; i++) {
 		double start = seconds(), took;
 
-		for (int j = 0; j < BATCH; j++)
+		for (int j = 0; j < BATCH; j++) {
 			ioctl(drm_fd(partitions), DRM_IOCTL_AMDGPU_CS, &empty);
+			MUST(ioctl(drm_fd(partitions), DRM_IOCTL_AMDGPU_GEM_VA, &unmapped));
+		}
 		took = (seconds() - start) / BATCH;
 		best = took < best ? took : best;
 	}
@@ -93,7 +103,11 @@ static void measure(double figures[FIGURES][ROUNDS], int round)
 	struct actor tenant = inside((struct role){ .api = &drm_api, .uid = ALICE });
 
 	figures[SUBMISSION][round] = act(&tenant, timing_submission, 0);
-	figures[REJECTION][round] = act(&tenant, timing_rejection, 0);
+	figures[HOOKS][round] = act(&tenant, timing_hooks, 0);
+	*latch = (struct latch){};
+	MUST(act(&tenant, running, WRITE_AND_SPIN));
+	figures[HOOKS_BEHIND_A_JOB][round] = act(&tenant, timing_hooks, 0);
+	latch->released = true;
 	dismiss(&tenant);
 	figures[QUEUE_AT_ONCE][round] = time_first_queue(true);
 	figures[QUEUE_LATER][round] = time_first_queue(false);
@@ -101,7 +115,7 @@ static void measure(double figures[FIGURES][ROUNDS], int round)
 
 static void compare_with_and_without(void)
 {
-	double samples[2][FIGURES][ROUNDS], without[FIGURES], with[FIGURES], gate;
+	double samples[2][FIGURES][ROUNDS], without[FIGURES], with[FIGURES];
 
 	for (int round = 0; round < ROUNDS; round++) {
 		unload_module();
@@ -114,13 +128,14 @@ static void compare_with_and_without(void)
 		with[i] = median(samples[1][i], ROUNDS);
 	}
 
-	gate = with[REJECTION] - without[REJECTION];
 	printf("submission: %.1f us without the module (%.1f to %.1f), %.1f us with it (%+.1f%%)\n",
 	       without[SUBMISSION] / 1e3, samples[0][SUBMISSION][0] / 1e3,
 	       samples[0][SUBMISSION][ROUNDS - 1] / 1e3, with[SUBMISSION] / 1e3,
 	       100 * (with[SUBMISSION] / without[SUBMISSION] - 1));
-	printf("gate cost: %.2f%% of a submission (%.0f ns)\n", 100 * gate / without[SUBMISSION],
-	       gate);
+	for (int i = HOOKS; i <= HOOKS_BEHIND_A_JOB; i++)
+		printf("gate cost%s: %.2f%% of a submission (%.0f ns)\n",
+		       i == HOOKS ? "" : " behind a running job",
+		       100 * (with[i] - without[i]) / without[SUBMISSION], with[i] - without[i]);
 	printf("first queue after another tenant: %.1f ms without the module; with it %.1f ms once clean, %.1f ms at once\n",
 	       without[QUEUE_LATER] / 1e6, with[QUEUE_LATER] / 1e6, with[QUEUE_AT_ONCE] / 1e6);
 	printf("clean: %lld jobs in %lld round\n", counter(partitions, "clean_jobs"),
@@ -178,6 +193,7 @@ int main(void)
 	find_partitions();
 	if (!partition_count)
 		errx(2, "there is no MI300");
+	latch = drm_share_latch(partitions);
 	compare_with_and_without();
 	count_gate_calls();
 	idle = count_work(false);

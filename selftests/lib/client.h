@@ -90,6 +90,8 @@ void drm_open_as(const struct partition *partition, const char *path);
 int drm_fd(const struct partition *partition);
 /* Queues one job of NOPs on the kept context, or one that the driver rejects. */
 int drm_submit_nop(const struct partition *partition, bool valid);
+/* Runs a job that the driver accepts, and fails when its turn comes. Returns its error. */
+int drm_submit_doomed(const struct partition *partition);
 /* Submits a job whose list of one chunk is at @list. */
 int drm_submit_chunks(const struct partition *partition, const void *list);
 void drm_finish(const struct partition *partition);

@@ -29,6 +29,7 @@ static struct client {
 	int fd;
 	uint32_t context;
 	uint32_t latch_handle;
+	uint32_t ib_flags;
 	uint64_t sequence;
 	struct workspace *workspace;
 } clients[MAX_PARTITIONS];
@@ -141,7 +142,7 @@ void drm_close(const struct partition *partition)
 static int submit(struct client *client, uint32_t context, uint64_t va, uint32_t dwords, bool latch)
 {
 	struct drm_amdgpu_cs_chunk_ib ib = {
-		.flags = AMDGPU_IB_FLAG_EMIT_MEM_SYNC,
+		.flags = AMDGPU_IB_FLAG_EMIT_MEM_SYNC | client->ib_flags,
 		.va_start = va,
 		.ib_bytes = 4 * dwords,
 		.ip_type = AMDGPU_HW_IP_COMPUTE,
@@ -169,9 +170,8 @@ static int submit(struct client *client, uint32_t context, uint64_t va, uint32_t
 	return result;
 }
 
-void drm_finish(const struct partition *partition)
+static int wait_for_last_job(const struct client *client)
 {
-	struct client *client = client_of(partition);
 	union drm_amdgpu_wait_cs args = {
 		.in.handle = client->sequence,
 		.in.timeout = AMDGPU_TIMEOUT_INFINITE,
@@ -179,7 +179,12 @@ void drm_finish(const struct partition *partition)
 		.in.ctx_id = client->context,
 	};
 
-	MUST(drmIoctl(client->fd, DRM_IOCTL_AMDGPU_WAIT_CS, &args) || args.out.status);
+	return drmCommandWriteRead(client->fd, DRM_AMDGPU_WAIT_CS, &args, sizeof(args));
+}
+
+void drm_finish(const struct partition *partition)
+{
+	MUST(wait_for_last_job(client_of(partition)));
 }
 
 int drm_submit_nop(const struct partition *partition, bool valid)
@@ -187,6 +192,16 @@ int drm_submit_nop(const struct partition *partition, bool valid)
 	struct client *client = client_of(partition);
 
 	return submit(client, valid ? client->context : 0, VA(packets[248]), 8, false);
+}
+
+int drm_submit_doomed(const struct partition *partition)
+{
+	struct client *client = client_of(partition);
+
+	client->ib_flags = AMDGPU_IB_FLAGS_SECURE;
+	MUST(drm_submit_nop(partition, true));
+	client->ib_flags = 0;
+	return wait_for_last_job(client);
 }
 
 int drm_submit_chunks(const struct partition *partition, const void *list)

@@ -4,22 +4,20 @@
  *
  * Closing a render node does not wait for its jobs. But each job adds its fence to the reservation
  * object of the file's page tables, and a buffer that is always valid in that address space shares
- * that object. So one such buffer, the witness, tells when all of a file's jobs have ended.
+ * that object. So one such buffer, the witness, shows a file's jobs, even after the close.
  */
-#ifndef AMDCLEAN_FENCES_H
-#define AMDCLEAN_FENCES_H
+#ifndef AMDCLEAN_WITNESS_H
+#define AMDCLEAN_WITNESS_H
 
 #include <drm/drm_device.h>
 #include <drm/drm_file.h>
 #include <drm/drm_gem.h>
 
+#include "jobs.h"
+
 /* Returns a reference, for drm_gem_object_put(), or an error pointer. */
 struct drm_gem_object *amdclean_witness_create(struct drm_file *file);
-/* The witness of some open file that has a job on node @minor, NULL, or an error pointer. */
-struct drm_gem_object *amdclean_find_busy_buffer(struct drm_device *device, u32 minor);
-
-bool amdclean_buffer_idle(struct drm_gem_object *buffer);
-/* Returns when @buffer is idle, or after a moment. */
-void amdclean_buffer_wait(struct drm_gem_object *buffer);
+/* Notes the jobs that @device's open files may have on node @minor. */
+int amdclean_witness_open_files(struct amdclean_jobs *jobs, struct drm_device *device, u32 minor);
 
 #endif

@@ -3,8 +3,7 @@
 #include <drm/drm_drv.h>
 #include <drm/drm_ioctl.h>
 
-#include "compat.h"
-#include "fences.h"
+#include "witness.h"
 
 struct drm_gem_object *amdclean_witness_create(struct drm_file *file)
 {
@@ -31,37 +30,28 @@ struct drm_gem_object *amdclean_witness_create(struct drm_file *file)
 	return ERR_PTR(-EINVAL);
 }
 
-bool amdclean_buffer_idle(struct drm_gem_object *buffer)
-{
-	return dma_resv_test_signaled(buffer->resv, JOB_FENCES);
-}
-
-void amdclean_buffer_wait(struct drm_gem_object *buffer)
-{
-	dma_resv_wait_timeout(buffer->resv, JOB_FENCES, true, HZ / 4);
-}
-
-/* A job need not list any of its file's own buffers, so only a witness can tell. */
-static struct drm_gem_object *busy_buffer_of(struct drm_file *file)
+static int note_jobs_of(struct amdclean_jobs *jobs, struct drm_file *file)
 {
 	struct drm_gem_object *witness = amdclean_witness_create(file);
+	int err;
 
-	if (IS_ERR(witness) || !amdclean_buffer_idle(witness))
-		return witness;
+	if (IS_ERR(witness))
+		return PTR_ERR(witness);
+	err = amdclean_jobs_note(jobs, witness->resv);
 	drm_gem_object_put(witness);
-	return NULL;
+	return err;
 }
 
-struct drm_gem_object *amdclean_find_busy_buffer(struct drm_device *device, u32 minor)
+int amdclean_witness_open_files(struct amdclean_jobs *jobs, struct drm_device *device, u32 minor)
 {
-	struct drm_gem_object *buffer = NULL;
 	struct drm_file *file;
+	int err = 0;
 
 	/* The driver picks the partition for a job on a primary node. */
 	mutex_lock(&device->filelist_mutex);
 	list_for_each_entry(file, &device->filelist, lhead)
-		if (!buffer && (!drm_is_render_client(file) || file->minor->index == minor))
-			buffer = busy_buffer_of(file);
+		if (!err && (!drm_is_render_client(file) || file->minor->index == minor))
+			err = note_jobs_of(jobs, file);
 	mutex_unlock(&device->filelist_mutex);
-	return buffer;
+	return err;
 }
