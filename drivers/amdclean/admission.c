@@ -31,6 +31,7 @@ enum answer {
  * @link: in the partition's waiters
  * @holder: what it would become
  * @excluded: a reservation keeps it out, so it holds up nobody behind it
+ * @logged: the log has had its chance to say so
  * @since: when its wait for a proof began
  * @busy_since: when it met the present tenant
  * @busy_cleans: the partition's cleans at that time, plus one
@@ -40,6 +41,7 @@ struct waiter {
 	struct list_head link;
 	struct amdclean_holder *holder;
 	bool excluded;
+	bool logged;
 	unsigned long since;
 	unsigned long busy_since;
 	u64 busy_cleans;
@@ -158,6 +160,12 @@ static bool keeps_waiting(struct amdclean_partition *partition, struct waiter *w
 
 	switch (answer) {
 	case AWAIT_RESERVER:
+		if (enforcing && !waiter->logged && __ratelimit(&partition->log_limit))
+			pr_notice(
+				"renderD%u: process %d waits for process %d, which has reserved the partition\n",
+				partition->node.minor, current->tgid,
+				pid_nr(partition->reserver.pid));
+		waiter->logged = true;
 		waiter->since = jiffies;
 		return enforcing;
 	case AWAIT_PROOF:

@@ -188,6 +188,16 @@ void amdclean_holders_release(const void *key)
 	spin_unlock(&amdclean_lock);
 }
 
+static int note_last_jobs(struct amdclean_holder *holder)
+{
+	struct amdclean_jobs *jobs = &holder->partition->jobs;
+
+	if (!holder->witness)
+		return 0;
+	return amdclean_jobs_note_recent(jobs, &holder->recent) ?:
+		       amdclean_jobs_note(jobs, holder->witness->resv);
+}
+
 /* Any other holder has lost its process or its file, so none of its calls can be in our hooks. */
 static bool any_was_dropped(struct list_head *holders)
 {
@@ -212,9 +222,7 @@ int amdclean_departed_reap(struct amdclean_partition *partition)
 	if (any_was_dropped(&departed))
 		synchronize_rcu();
 	list_for_each_entry_safe(holder, next, &departed, link) {
-		if (holder->witness)
-			err = amdclean_jobs_note_recent(&partition->jobs, &holder->recent) ?:
-				      amdclean_jobs_note(&partition->jobs, holder->witness->resv);
+		err = note_last_jobs(holder);
 		if (err)
 			break;
 		list_del(&holder->link);
@@ -240,6 +248,8 @@ void amdclean_holders_forget(struct amdclean_partition *partition)
 
 	if (!list_empty(&all))
 		synchronize_rcu();
-	list_for_each_entry_safe(holder, next, &all, link)
+	list_for_each_entry_safe(holder, next, &all, link) {
+		note_last_jobs(holder);
 		amdclean_holder_free(holder);
+	}
 }

@@ -11,6 +11,7 @@
  * @optional: some drivers do not have it
  * @argument: which argument @observe gets, from 0
  * @observe: called at entry and cannot sleep; returns true to skip @wrapper. May be NULL.
+ *	     It runs again when @wrapper calls @original.
  * @wrapper: runs in the function's place and may sleep. It must end in amdclean_hook_return().
  * @original: for @wrapper to call; NULL if the hook is not installed
  * @ops: ftrace's

@@ -10,7 +10,6 @@
 void amdclean_jobs_init(struct amdclean_jobs *jobs)
 {
 	*jobs = (struct amdclean_jobs){ .sweep_at = FEW };
-	mutex_init(&jobs->lock);
 	xa_init(&jobs->fences);
 }
 
@@ -33,7 +32,7 @@ static bool drop_if_ended(struct amdclean_jobs *jobs, struct dma_fence *fence)
 {
 	if (!dma_fence_is_signaled(fence))
 		return false;
-	xa_erase(&jobs->fences, index_of(fence));
+	__xa_erase(&jobs->fences, index_of(fence));
 	jobs->count--;
 	dma_fence_put(fence);
 	return true;
@@ -50,20 +49,21 @@ static void sweep(struct amdclean_jobs *jobs)
 	jobs->sweep_at = 2 * jobs->count + FEW;
 }
 
+/* The lock is dropped for an allocation: reclaim may need a lock that another caller holds. */
 static int add(struct amdclean_jobs *jobs, struct dma_fence *fence)
 {
 	int err;
 
 	if (dma_fence_is_signaled(fence))
 		return 0;
-	mutex_lock(&jobs->lock);
-	err = xa_insert(&jobs->fences, index_of(fence), fence, GFP_KERNEL);
+	xa_lock(&jobs->fences);
+	err = __xa_insert(&jobs->fences, index_of(fence), fence, GFP_KERNEL);
 	if (!err) {
 		dma_fence_get(fence);
 		if (++jobs->count >= jobs->sweep_at)
 			sweep(jobs);
 	}
-	mutex_unlock(&jobs->lock);
+	xa_unlock(&jobs->fences);
 	return err == -EBUSY ? 0 : err;
 }
 
@@ -88,12 +88,12 @@ struct dma_fence *amdclean_jobs_unfinished(struct amdclean_jobs *jobs)
 	struct dma_fence *fence;
 	unsigned long index;
 
-	mutex_lock(&jobs->lock);
+	xa_lock(&jobs->fences);
 	xa_for_each(&jobs->fences, index, fence)
 		if (!drop_if_ended(jobs, fence))
 			break;
 	dma_fence_get(fence);
-	mutex_unlock(&jobs->lock);
+	xa_unlock(&jobs->fences);
 	return fence;
 }
 

@@ -12,18 +12,15 @@
 #define AMDCLEAN_JOBS_H
 
 #include <linux/dma-resv.h>
-#include <linux/mutex.h>
 #include <linux/xarray.h>
 
 /**
  * struct amdclean_jobs - a set of fences
- * @lock: for the rest
- * @fences: each with a reference, by address
+ * @fences: each with a reference, by address; its lock guards the rest
  * @count: of @fences
  * @sweep_at: the @count at which those that have ended are dropped
  */
 struct amdclean_jobs {
-	struct mutex lock;
 	struct xarray fences;
 	unsigned long count;
 	unsigned long sweep_at;

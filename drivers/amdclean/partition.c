@@ -39,7 +39,7 @@ static const char *explain(int err)
 	case -ERANGE:
 		return "no CU showed room for the cleaner's waves, so they were not launched";
 	case -EHOSTUNREACH:
-		return "amdgpu's scheduler still counts killed jobs on one XCC, and sends none there: unbind the GPU and bind it again";
+		return "amdgpu sends no job to one XCC, which it takes for loaded: end those who have the node open, or else unbind the GPU and bind it again";
 	case -ETIME:
 	case -ETIMEDOUT:
 		return "a job of the clean hung";
@@ -122,8 +122,19 @@ static int attempt_clean(struct amdclean_partition *partition, struct amdclean_c
 /* A reset spoils the channel, perhaps long ago. But a job that hung is not risked again. */
 static bool worth_retrying(int err)
 {
-	return err && err != -ENODATA && err != -ERANGE && err != -EPROTO && err != -ETIME &&
-	       err != -ETIMEDOUT && err != -EINTR;
+	switch (err) {
+	case 0:
+	case -EHOSTUNREACH:
+	case -EINTR:
+	case -ENODATA:
+	case -EPROTO:
+	case -ERANGE:
+	case -ETIME:
+	case -ETIMEDOUT:
+		return false;
+	default:
+		return true;
+	}
 }
 
 static void clean(struct amdclean_partition *partition)
@@ -160,8 +171,7 @@ static void clean(struct amdclean_partition *partition)
 
 static bool needs_clean(struct amdclean_partition *partition)
 {
-	return partition->dirty && !*partition->reason && !partition->retired &&
-	       list_empty(&partition->holders);
+	return partition->dirty && !*partition->reason && !partition->retired;
 }
 
 /* Returns whether the partition's jobs now include all but those of its present holders. */
@@ -183,14 +193,13 @@ static bool note_jobs(struct amdclean_partition *partition)
 /* Returns whether to come back, because the partition waits for a job. */
 static bool drain_and_clean(struct amdclean_partition *partition)
 {
-	bool noted = note_jobs(partition), due, start;
+	bool noted = note_jobs(partition), vacant, start;
 	struct dma_fence *job = amdclean_jobs_unfinished(&partition->jobs);
 
 	spin_lock(&amdclean_lock);
-	partition->drained = noted && !job && list_empty(&partition->holders) &&
-			     list_empty(&partition->departed);
-	due = needs_clean(partition);
-	start = due && partition->drained;
+	vacant = list_empty(&partition->holders);
+	partition->drained = vacant && noted && !job && list_empty(&partition->departed);
+	start = partition->drained && needs_clean(partition);
 	if (start) {
 		partition->dirty = false;
 		partition->overtaken = false;
@@ -201,10 +210,10 @@ static bool drain_and_clean(struct amdclean_partition *partition)
 
 	if (start)
 		clean(partition);
-	if (job && due)
+	if (job && vacant)
 		dma_fence_wait_timeout(job, true, JOB_PATIENCE);
 	dma_fence_put(job);
-	return due && !start;
+	return job && vacant;
 }
 
 /* Returns whether to come back. */
@@ -289,6 +298,17 @@ void amdclean_partition_retire(struct amdclean_partition *partition)
 	amdclean_sysfs_remove(partition);
 }
 
+void amdclean_partition_await_jobs(struct amdclean_partition *partition, unsigned long deadline)
+{
+	struct dma_fence *job;
+
+	while (time_before(jiffies, deadline) &&
+	       (job = amdclean_jobs_unfinished(&partition->jobs))) {
+		dma_fence_wait_timeout(job, false, JOB_PATIENCE);
+		dma_fence_put(job);
+	}
+}
+
 void amdclean_partition_pause(struct amdclean_partition *partition)
 {
 	spin_lock(&amdclean_lock);
@@ -304,7 +324,7 @@ static bool settled(struct amdclean_partition *partition, enum amdclean_state *s
 	*state = amdclean_partition_state(partition);
 	if (amdclean_live_holder(partition))
 		*state = AMDCLEAN_HELD;
-	else if (!list_empty(&partition->holders))
+	else if (!list_empty(&partition->holders) || (partition->paused && !partition->drained))
 		*state = AMDCLEAN_DRAINING;
 	spin_unlock(&amdclean_lock);
 	return *state != AMDCLEAN_DRAINING && *state != AMDCLEAN_CLEANING;

@@ -107,6 +107,8 @@ extern spinlock_t amdclean_lock;
 struct amdclean_partition *amdclean_partition_create(const struct amdclean_node *node);
 /* Forgets the holders, turns the waiters away, and removes the directory. */
 void amdclean_partition_retire(struct amdclean_partition *partition);
+/* After that: until its libdrm jobs have ended, or @deadline. */
+void amdclean_partition_await_jobs(struct amdclean_partition *partition, unsigned long deadline);
 void amdclean_partition_free(struct kobject *kobj);
 
 static inline void amdclean_partition_put(struct amdclean_partition *partition)

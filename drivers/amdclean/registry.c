@@ -34,9 +34,10 @@ static struct module *amdgpu;
 	xa_for_each(&partitions, minor, partition)    \
 		for_each_if(!(pdev) || (partition)->node.pdev == (pdev))
 
-static void retire(struct amdclean_partition *partition)
+static void retire(struct amdclean_partition *partition, unsigned long jobs_deadline)
 {
 	amdclean_partition_retire(partition);
+	amdclean_partition_await_jobs(partition, jobs_deadline);
 	spin_lock(&amdclean_lock);
 	xa_erase(&partitions, partition->node.minor);
 	spin_unlock(&amdclean_lock);
@@ -296,7 +297,7 @@ void amdclean_change_end(struct pci_dev *pdev)
 	for_each_partition_of(pdev, minor, partition) {
 		switched |= !xa_get_mark(&partitions, minor, SAME_XCCS);
 		if (!xa_get_mark(&partitions, minor, UNCHANGED))
-			retire(partition);
+			retire(partition, jiffies);
 	}
 	if (switched)
 		mark_files_stale(pci_get_drvdata(pdev));
@@ -307,7 +308,11 @@ void amdclean_change_end(struct pci_dev *pdev)
 	end_turn();
 }
 
-/* Those of @pdev, or all. A clean that is due gets a moment to finish. */
+/*
+ * Those of @pdev, which is being unbound, or all. A clean that is due gets a moment to finish.
+ * An unbind also waits for the jobs: from then on amdgpu no longer ends one that hangs, but waits
+ * for ever for the buffers that were freed beside it, such as our witnesses.
+ */
 static void wind_down(struct pci_dev *pdev)
 {
 	unsigned long deadline = jiffies + PARTING_PATIENCE, minor;
@@ -317,7 +322,7 @@ static void wind_down(struct pci_dev *pdev)
 		amdclean_partition_pause(partition);
 	for_each_partition_of(pdev, minor, partition) {
 		amdclean_partition_settle(partition, deadline);
-		retire(partition);
+		retire(partition, pdev ? deadline + AMDCLEAN_PATIENCE : jiffies);
 	}
 }
 
