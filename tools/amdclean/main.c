@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <signal.h>
+
 #include "device/select.h"
 #include "errand.h"
 #include "host.h"
@@ -79,6 +81,7 @@ static int run_errand(const struct errand *errand, const struct options *options
 {
 	u64 deadline = clock_now() + options->timeout;
 	struct assignment *assignments;
+	sigset_t stops, before;
 
 	if (options->payload_command && program_check(options->payload_command[0], failure))
 		return -1;
@@ -90,9 +93,16 @@ static int run_errand(const struct errand *errand, const struct options *options
 	if (!assignments)
 		return -1;
 
+	/* If a terminal stopped us now, jobs would wait behind our reservations for ever. */
+	sigemptyset(&stops);
+	sigaddset(&stops, SIGTSTP);
+	sigaddset(&stops, SIGTTIN);
+	sigaddset(&stops, SIGTTOU);
+	sigprocmask(SIG_BLOCK, &stops, &before);
 	errand->prepare(assignments, topology.count);
 	crew_run(assignments, topology.count, errand->work, deadline);
 	host_release(assignments, topology.count);
+	sigprocmask(SIG_SETMASK, &before, NULL);
 	return report(errand, options, assignments, failure);
 }
 

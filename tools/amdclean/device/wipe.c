@@ -12,7 +12,7 @@ int fail_on_gpu_error(struct failure *failure, const char *doing, int err)
 		{ EPROTO, "receipts",
 		  "the receipts do not fit the chip that amdclean knows. Please report this GPU" },
 		{ EHOSTUNREACH, "driver",
-		  "amdgpu's scheduler sends no job to one XCC, where it still counts those of killed processes. Unbind the GPU from amdgpu, and bind it again" },
+		  "amdgpu's scheduler sends no job to one XCC, which it takes for loaded. End the processes that have the node open; if that is no help, unbind the GPU and bind it again" },
 		{ EBUSY, "busy", "another process holds the partition. Try again between jobs" },
 		{ EIO, "shut", "the partition is shut. See the kernel log" },
 		{ EACCES, "permission", "this host refuses libdrm jobs. See the kernel log" },
