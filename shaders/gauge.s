@@ -61,8 +61,10 @@
 	s_cbranch_scc1	.Lstay
 	s_store_dword	s[ONE], s[FLAG:FLAG+1], 0 glc
 .Lstay:
-	// Some 15 microseconds: time for all the rest to be launched.
-	.rept	4
+	// A quarter of a millisecond: time for all the rest to be launched, and counted one by one.
+	s_movk_i32	s[OTHERS], 63
+.Lsleep:
 	s_sleep		127
-	.endr
+	s_sub_u32	s[OTHERS], s[OTHERS], 1
+	s_cbranch_scc0	.Lsleep
 	count_out_and_end 8
