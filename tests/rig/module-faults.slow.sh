@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# Faults during a clean. The partition must end proved clean or shut, and come back without a boot.
+# Cleans that go wrong. The partition must end proved clean or shut, and come back without a boot.
 . tests/rig/module.bash
 
 # A fault, and what the partition then says.
@@ -13,11 +13,14 @@ declare -A outcomes=(
 	[hang_after=1]='shut: (a job of the clean hung|the GPU was reset)'
 )
 
+# Dispatches of a first clean: 4 gauge the room, 3 on each XCC clean, and the rest gauge the files.
+declare -A hangs=([SPX]='1 4 6 28 29' [CPX]='')
+
 for kernel in $KERNELS; do
 	for mode in $MODES; do
 		on="$kernel, $mode"
 		rig --kernel "$kernel" --param lockup_timeout=5000,5000,5000,5000 --sim cus=4 -- \
-			"export MODE=$mode FAULTS='${!outcomes[*]}'
+			"export MODE=$mode FAULTS='${!outcomes[*]}' HANGS='${hangs[$mode]}'
 			. /src/tests/rig/module-faults.bash && every_fault"
 
 		check_step "$on: the module does not load if it can clean nothing" load 1
@@ -36,14 +39,24 @@ for kernel in $KERNELS; do
 			check_no_leak "$on, $fault, afterwards" 2
 		done
 
-		for event in kill_waiter switch reset unload unbind; do
-			check_step "$on: $event during a clean" $event
-			check_step "$on: a hand-over after $event" $event-after
-			check_no_leak "$on: after $event" 2
+		for dispatch in ${hangs[$mode]}; do
+			step "hang$dispatch"
+			check_match "$on: dispatch $dispatch of a first clean hangs" "$stdout" '^(shut|clean): '
+			check_match "$on, dispatch $dispatch: the driver notices" "$audit" 'killed process'
+			check_step "$on, dispatch $dispatch: it recovers" "hang$dispatch-recovery"
+			check_no_leak "$on, dispatch $dispatch, afterwards" 2
 		done
 
+		check_step "$on: a verification with a full output pipe holds up no job" full_pipe
+		check_step "$on: nor does one that is suspended" suspended
 		step stuck
 		check_eq "$on: no task is stuck" "$stdout" ''
 	done
+
+	# The firmware cleans only where it schedules.
+	rig --kernel "$kernel" --param sched_policy=2 --sim cus=4 -- "$PRELUDE
+		echo 1 > \$GPU/enforce_isolation && modprobe amdclean && step policy outcome"
+	step policy
+	check_match "$kernel: isolation with sched_policy=2 is shut" "$stdout" '^shut: .*does not clean'
 done
 tap_done

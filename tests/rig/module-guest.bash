@@ -36,6 +36,29 @@ await_count() {
 	done
 }
 
+# What a user and an operator see of the first partition once it has settled.
+outcome() {
+	while read -r state < $FIRST/state && [ "$state" != clean ] && [ "$state" != shut ]; do
+		sleep 0.1
+	done
+	echo "$state: $(cat $FIRST/reason)"
+}
+
+# recover ROCR_PERCENT
+# Root's clean if it is needed, then one user's job and another's. Fails if either reads anything.
+recover() {
+	outcome | grep -q '^clean' || amdclean --clean || return
+	traffic 2 1 1 "$1" 0 1 | grep '^finished=2 .* leaks=0 lost=0'
+}
+
+# The tasks that are in an uninterruptible sleep at each of ten looks.
+stuck() {
+	for _ in $(seq 10); do
+		ps -eo stat=,pid=,args= | grep '^D' || return 0
+		sleep 0.5
+	done | sort | uniq -c | awk '$1 == 10'
+}
+
 # In KiB: GPU buffers, slab and vmalloc, once deferred frees have had their time.
 memory_in_use() {
 	sleep 3

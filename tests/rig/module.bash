@@ -10,10 +10,10 @@ MODES=${MODES:-SPX CPX}
 PRELUDE=". /src/tests/rig/module-guest.bash"
 
 # Sets $starts and $leaked: how often a process in $audit took a partition from another, and the
-# foreign cells that it found then. The cleaner, known by its first dispatch, is meant to find some.
+# foreign cells that it found then. The cleaner, known by its shapes, is meant to find some.
 audit_tenants() {
 	read -r starts leaked < <(awk '
-		$2 == "dispatch" && / vgprs=184 sgprs=112 / { cleaner[$3] }
+		$2 == "dispatch" && / vgprs=(184 sgprs=112|8 sgprs=80 lds=0$)/ { cleaner[$3] }
 		$2 == "start" || $2 == "resume" { count[$3]++; cells[$3] += substr($6, 8) }
 		END {
 			for (process in count)
