@@ -14,6 +14,7 @@ declare -A outcomes=(
 )
 
 # Dispatches of a first clean: 4 gauge the room, 3 on each XCC clean, and the rest gauge the files.
+# In CPX, eight partitions would race for each.
 declare -A hangs=([SPX]='1 4 6 28 29' [CPX]='')
 
 for kernel in $KERNELS; do
@@ -41,7 +42,7 @@ for kernel in $KERNELS; do
 
 		for dispatch in ${hangs[$mode]}; do
 			step "hang$dispatch"
-			check_match "$on: dispatch $dispatch of a first clean hangs" "$stdout" '^(shut|clean): '
+			check_match "$on: dispatch $dispatch of a first clean hangs" "$stdout" '^shut: '
 			check_match "$on, dispatch $dispatch: the driver notices" "$audit" 'killed process'
 			check_step "$on, dispatch $dispatch: it recovers" "hang$dispatch-recovery"
 			check_no_leak "$on, dispatch $dispatch, afterwards" 2
