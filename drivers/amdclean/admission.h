@@ -7,7 +7,7 @@
 
 #include "holder.h"
 
-/* amdgpu's VM is the start of its file's data. amdclean_claim_end() sees to it that this holds. */
+/* amdgpu's VM is the start of its file's data. If not, amdclean_claim_end() notices. */
 static inline const void *amdclean_key_of(const struct drm_file *file)
 {
 	return file->driver_priv;

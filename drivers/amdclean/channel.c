@@ -111,10 +111,9 @@ static int check_for_rings(struct amdclean_channel *channel)
 	struct drm_amdgpu_info info = { .query = AMDGPU_INFO_HW_IP_INFO,
 					.query_hw_ip.type = AMDGPU_HW_IP_COMPUTE };
 	struct drm_amdgpu_info_hw_ip compute;
+	int err = query(channel, &info, &compute, sizeof(compute));
 
-	return query(channel, &info, &compute, sizeof(compute)) ?:
-		       compute.available_rings			? 0 :
-								  -EOPNOTSUPP;
+	return err ?: compute.available_rings ? 0 : -EOPNOTSUPP;
 }
 
 static int write_program(struct amdclean_gpu *gpu, u32 offset, const void *from, u32 bytes)

@@ -20,7 +20,11 @@ step log
 check_match "and says why" "$stdout" 'no CU showed room'
 check_eq "no job hung" "$(grep -cE 'ring .* timeout|GPU reset' <<< "$stdout")" 0
 
-rig --kernel backports --sim cus=4 --param user_queue=2 -- 'step clean amdclean --clean --json'
+rig --kernel backports --sim cus=4 --param user_queue=2 -- '
+	step clean amdclean --clean --json
+	step load sh -c "modprobe amdclean || dmesg"'
 step clean
 answers "a driver with no kernel queues is named" 2 '.reason == "unsupported" and (.message | test("user_queue"))'
+step load
+check_match "by the module too" "$stdout" 'no compute rings'
 tap_done
