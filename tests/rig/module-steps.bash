@@ -70,19 +70,10 @@ full_log() {
 	)
 }
 
-# settle API
 # Undoes what root did, and prints the state in which the fault has left the partition.
 settle() {
 	flock /tmp/fault flock /tmp/hang simctl set hang=0 lose_interrupts=0
 	[ -e $GPU/driver ] || echo ${GPU##*/} > $DRIVER/bind
-	# Linux 6.12 keeps KFD locked after an unbind, until amdgpu is reloaded.
-	if [ "$1" != drm ] && ! (: < /dev/kfd) 2> /dev/null; then
-		rmmod amdclean
-		until rmmod amdgpu 2> /dev/null; do
-			sleep 0.5
-		done
-		modprobe amdgpu
-	fi
 	modprobe amdclean
 	switch_to "$MODE"
 	outcome
@@ -91,7 +82,7 @@ settle() {
 # scene API STEP FAULT
 scene() {
 	step "$2" disturb-handover "$1" "$2" ". $LIBRARY; $3"
-	step "$2-end" settle "$1"
+	step "$2-end" settle
 	step "$2-next" recover "$([ "$1" = drm ] && echo 0 || echo 100)"
 	step "$2-stuck" stuck
 }

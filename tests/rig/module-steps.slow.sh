@@ -40,8 +40,13 @@ check_scene() {
 for play in $PLAYS; do
 	IFS=: read -r kernel mode api <<< "$play"
 	for fault in ${FAULTS:-${!fates[*]}}; do
-		# With or without the module, amdgpu crashes if it is unbound under KFD's buffers.
-		[ "$api $fault" = 'rocr unbind' ] && client=kfd || client=$api
+		# With or without the module, an unbind can crash amdgpu: under any KFD process in
+		# Linux 6.12, and under one that has buffers in 7.3.
+		case $kernel:$api:$fault in
+		stable:rocr:unbind) client=drm ;;
+		*:rocr:unbind) client=kfd ;;
+		*) client=$api ;;
+		esac
 
 		rig --kernel "$kernel" --sim cus=4 --sim dummy_page=1 \
 			--param lockup_timeout=4000,4000,4000,4000 -- "export MODE=$mode
