@@ -27,29 +27,32 @@ strike() {
 	simctl set defaults > /dev/null
 }
 
+# Whether a job gets in beside the process group of the last background command.
+job_gets_in() {
+	timeout -s KILL 30 traffic 1 1 1 0 0 1
+	status=$?
+	kill -s KILL -- -$!
+	return $status
+}
+
 # A verification whose output nobody reads must not keep its reservation.
 full_pipe() {
 	mkfifo pipe && exec 3<> pipe
 	dd if=/dev/zero of=pipe oflag=nonblock bs=1 2> /dev/null
-	amdclean --verify --device renderD128 >&3 2>&3 &
+	setsid amdclean --verify --device renderD128 >&3 2>&3 &
 	until grep -q pipe_write /proc/$!/wchan; do
 		sleep 0.1
 	done
-	timeout 30 traffic 1 1 1 0 0 1
-	status=$?
-	kill $!
-	return $status
+	job_gets_in
 }
 
-# Nor must one that is told to stop, as by Ctrl-Z. Under job control, so that it can be.
+# Nor must one that meets a Ctrl-Z. timeout gives it a process group that can be stopped.
 suspended() {
-	bash -mc 'amdclean --verify --device renderD128 --timeout 60 -- sleep 1 > /dev/null &
-		until pgrep -fx "sleep 1" > /dev/null; do sleep 0.05; done
-		kill -TSTP -$!
-		timeout 30 traffic 1 1 1 0 0 1
-		status=$?
-		kill -KILL -$!
-		exit $status'
+	timeout 100 amdclean --verify --device renderD128 -- sleep 1 > /dev/null &
+	until pgrep -fx 'sleep 1' > /dev/null; do
+		sleep 0.05
+	done
+	kill -s TSTP -- -$! && job_gets_in
 }
 
 # The Nth dispatch of a clean that starts from nothing, with its gauges.

@@ -54,7 +54,7 @@ recover() {
 # The tasks that are in an uninterruptible sleep at each of ten looks.
 stuck() {
 	for _ in $(seq 10); do
-		ps -eo stat=,pid=,args= | grep '^D' || return 0
+		pgrep -l -r D || return 0
 		sleep 0.5
 	done | sort | uniq -c | awk '$1 == 10'
 }
