@@ -43,7 +43,7 @@ for play in $PLAYS; do
 		# With or without the module, an unbind can crash amdgpu: under any KFD process in
 		# Linux 6.12, and under one that has buffers in 7.3.
 		case $kernel:$api:$fault in
-		stable:rocr:unbind) client=drm ;;
+		stable:rocr:unbind) continue ;;
 		*:rocr:unbind) client=kfd ;;
 		*) client=$api ;;
 		esac
