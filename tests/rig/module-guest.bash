@@ -4,6 +4,7 @@
 export AMDCLEAN_DISRUPTIVE=1
 PATH=$PATH:/opt/selftests/amdclean
 GPU=/sys/bus/pci/devices/0000:01:00.0
+FAILSLAB=/sys/kernel/debug/failslab
 FIRST=/sys/kernel/amdclean/renderD128
 
 LIBRARY=/src/tests/rig/module-guest.bash
@@ -68,26 +69,31 @@ memory_in_use() {
 		"$(awk '/^(VmallocUsed|SUnreclaim):/ { printf "%s ", $2 }' /proc/meminfo)"
 }
 
-# Traffic while the module's own allocations fail; root keeps reopening. Those deep in amdgpu are
-# spared, since its error paths warn or lose page-table updates.
-starve() {
+# fail_allocations PERCENT TIMES
+# The module's own. Those deep in amdgpu are spared: its error paths warn or lose page-table updates.
+fail_allocations() {
 	awk '$2 ~ /^[tT]$/ && $4 == "[amdclean]" && $3 !~ /^__pfx|_module$/ { print "0x" $1 }' /proc/kallsyms |
 		sort > /tmp/functions
 	(
-		cd /sys/kernel/debug/failslab || exit
+		cd $FAILSLAB || exit
 		head -n 1 /tmp/functions > require-start
 		tail -n 1 /tmp/functions > require-end
 		echo 6 > stacktrace-depth
 		echo 0 > verbose
 		echo N > ignore-gfp-wait
-		echo -1 > ./times
-		echo 20 > probability
+		echo "$2" > ./times
+		echo "$1" > probability
 	)
+}
+
+# Traffic while allocations fail; root keeps reopening.
+starve() {
+	fail_allocations 20 -1
 	for round in 1 2 3 4 5 6; do
 		traffic 2 4 1 0 0 $round 2> /dev/null
 		echo 1 > $FIRST/clean
 	done
-	echo 0 > /sys/kernel/debug/failslab/probability
+	echo 0 > $FAILSLAB/probability
 }
 
 kmemleak_report() {

@@ -52,6 +52,17 @@ unload() {
 	behind /tmp/fault 'rmmod amdclean'
 }
 
+# Needs the debug kernel. Two, since the module tries a clean twice.
+allocation() {
+	fail_allocations 100 2
+}
+
+# Prints how many of them have failed.
+stop_failing() {
+	echo 0 > $FAILSLAB/probability
+	echo $((2 - $(cat $FAILSLAB/times)))
+}
+
 # Nobody reads the kernel's log or the trace, and both overflow.
 full_log() {
 	(
@@ -82,6 +93,7 @@ settle() {
 # scene API STEP FAULT
 scene() {
 	step "$2" disturb-handover "$1" "$2" ". $LIBRARY; $3"
+	[ "$3" != allocation ] || step "$2-failed" stop_failing
 	step "$2-end" settle
 	step "$2-next" recover "$([ "$1" = drm ] && echo 0 || echo 100)"
 	step "$2-stuck" stuck

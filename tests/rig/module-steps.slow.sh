@@ -4,6 +4,7 @@
 # shut, it comes back without a boot, and no task is stuck.
 . tests/rig/module.bash
 PLAYS=${PLAYS:-stable:SPX:drm backports:CPX:rocr}
+FAULTS=${FAULTS:-interrupt signal full_log unload sigkill switch hang reset unbind}
 STEPS='held draining opening cleaning proved admitted'
 
 # A fault, and how the newcomer may fare.
@@ -17,6 +18,7 @@ declare -A fates=(
 	[hang]='clean|refused|died'
 	[reset]='clean|refused|died'
 	[unbind]='refused|died'
+	[allocation]='clean|refused'
 )
 
 # check_scene LABEL STEP FAULT
@@ -27,6 +29,11 @@ check_scene() {
 	else
 		check_match "$1: the newcomer ends ${fates[$3]}" "$stdout" "^(${fates[$3]})\$"
 		check_no_leak "$1" 1
+	fi
+	# A libdrm holder's jobs allocate nothing.
+	if [[ $3 = allocation && "$client $2" != 'drm admitted' ]]; then
+		step "$2-failed"
+		check_match "$1: one did fail" "$stdout" '^[12]$'
 	fi
 	step "$2-end"
 	check_match "$1: the partition ends clean or shut" "$stdout" '^(clean|shut): '
@@ -39,7 +46,7 @@ check_scene() {
 
 for play in $PLAYS; do
 	IFS=: read -r kernel mode api <<< "$play"
-	for fault in ${FAULTS:-${!fates[*]}}; do
+	for fault in $FAULTS; do
 		# With or without the module, an unbind can crash amdgpu: under any KFD process in
 		# Linux 6.12, and under one that has buffers in 7.3.
 		case $kernel:$api:$fault in
